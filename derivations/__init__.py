@@ -1,0 +1,1 @@
+"""Derive, check and typeset the mathematics of a machine-learning course."""
