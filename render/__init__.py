@@ -36,6 +36,7 @@ from render.document import (
 )
 from render.errors import RenderError
 from render.renderer import Engine, Files, Renderer
+from render.web.mathematics import math_css, mathml
 
 __all__ = [
     "Algorithm",
@@ -73,5 +74,7 @@ __all__ = [
     "Statement",
     "Table",
     "Text",
+    "math_css",
+    "mathml",
     "prose",
 ]

@@ -1,0 +1,1 @@
+"""Plots and graphs, drawn once in Typst for every form."""

@@ -1,0 +1,1 @@
+"""LaTeX formulas: their tokens, their MathML and where they may break."""

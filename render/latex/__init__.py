@@ -1,0 +1,1 @@
+"""LaTeX sources, and PDF through latexmk."""

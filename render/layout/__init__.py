@@ -1,0 +1,1 @@
+"""Decisions that both engines share: rows, columns, frames and numbers."""
