@@ -1,0 +1,164 @@
+"""The base class of every node: structural identity, and operators that build without simplifying."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, dataclass_transform
+
+# The builders, shapes and printer import every node, so they are reached through the package.
+from derivations import terms
+
+if TYPE_CHECKING:
+    from derivations.terms.statements import Relation
+
+TermLike: TypeAlias = "Term | int | float | Fraction"
+"""Whatever `as_term` accepts; SymPy expressions, which are untyped, count too."""
+
+NodeType = TypeVar("NodeType", bound=type)
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+def node(cls: NodeType) -> NodeType:
+    """Declare a node. Fields with `compare=False` only say how it is written."""
+    dataclass(frozen=True, eq=False, repr=False)(cls)
+    return cls
+
+
+@cache
+def field_names(cls: type, compared_only: bool = False) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(cls) if field.compare or not compared_only)
+
+
+class Shape(NamedTuple):
+    """Rows and columns, each a whole-number term. A vector is a column, and 1×1 is a scalar."""
+
+    rows: Term
+    columns: Term
+
+    @property
+    def transposed(self) -> Shape:
+        return Shape(self.columns, self.rows)
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.is_column and self.is_row
+
+    @property
+    def is_column(self) -> bool:
+        return getattr(self.columns, "value", None) == 1
+
+    @property
+    def is_row(self) -> bool:
+        return getattr(self.rows, "value", None) == 1
+
+    def __str__(self) -> str:
+        return "scalar" if self.is_scalar else f"{self.rows}×{self.columns}"
+
+
+class Term:
+    """An immutable formula that keeps its author's order. `==` compares structure."""
+
+    # NumPy scalars must defer to our reflected operators.
+    __array_ufunc__ = None
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        return (type(self).__name__, *(getattr(self, n) for n in field_names(type(self), True)))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._key)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term) and self._hash == other._hash and self._key == other._key
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        # String hashes differ between processes, so the cached ones must not travel.
+        return type(self), tuple(getattr(self, name) for name in field_names(type(self)))
+
+    @cached_property
+    def shape(self) -> Shape:
+        """Raises `ShapeError` if the term, or any part of it, is ill-shaped."""
+        return terms.shapes.compute_shape(self)
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape.is_scalar
+
+    @property
+    def T(self) -> Term:
+        return terms.nodes.Transpose(self)
+
+    def __str__(self) -> str:
+        return terms.printing.latex(self)
+
+    __repr__ = __str__
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {self}$"
+
+    def _sympy_(self) -> Any:
+        from derivations.terms.sympy_input import Embedded
+
+        return Embedded(self)
+
+    def __add__(self, other: TermLike) -> Term:
+        return terms.build.add(self, other)
+
+    def __radd__(self, other: TermLike) -> Term:
+        return terms.build.add(other, self)
+
+    def __sub__(self, other: TermLike) -> Term:
+        return terms.build.add(self, -terms.build.as_term(other))
+
+    def __rsub__(self, other: TermLike) -> Term:
+        return terms.build.add(other, -self)
+
+    def __neg__(self) -> Term:
+        return terms.build.negate(self)
+
+    def __mul__(self, other: TermLike) -> Term:
+        return terms.build.multiply(self, other)
+
+    def __rmul__(self, other: TermLike) -> Term:
+        return terms.build.multiply(other, self)
+
+    __matmul__ = __mul__
+    __rmatmul__ = __rmul__
+
+    def __truediv__(self, other: TermLike) -> Term:
+        return terms.build.divide(self, other)
+
+    def __rtruediv__(self, other: TermLike) -> Term:
+        return terms.build.divide(other, self)
+
+    def __pow__(self, other: TermLike) -> Term:
+        return terms.build.power(self, other)
+
+    def __rpow__(self, other: TermLike) -> Term:
+        return terms.build.power(other, self)
+
+    def __lt__(self, other: TermLike) -> Relation:
+        return terms.build.relate(self, "<", other)
+
+    def __le__(self, other: TermLike) -> Relation:
+        return terms.build.relate(self, "<=", other)
+
+    def __gt__(self, other: TermLike) -> Relation:
+        return terms.build.relate(self, ">", other)
+
+    def __ge__(self, other: TermLike) -> Relation:
+        return terms.build.relate(self, ">=", other)
+
+    def __getitem__(self, indices: TermLike | tuple[TermLike, ...]) -> Term:
+        return terms.build.entry(self, *(indices if isinstance(indices, tuple) else (indices,)))
+
+    # Without this, Python would iterate over entries for ever through `__getitem__`.
+    __iter__ = None

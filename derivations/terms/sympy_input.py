@@ -1,0 +1,181 @@
+"""Ordinary SymPy expressions, converted once on entry."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+
+from derivations.terms import build
+from derivations.terms import nodes as n
+from derivations.terms.base import Shape, Term
+from derivations.terms.notation import latex_name
+from derivations.terms.statements import And, Or, Sign
+
+_FUNCTIONS = {
+    **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{name: name for name in ("sign", "erf", "gamma", "factorial", "beta", "binomial")},
+    "atan": "arctan", "atanh": "artanh", "Abs": "abs", "Max": "maximum", "Min": "minimum",
+    "Trace": "trace", "Determinant": "det", "KroneckerDelta": "delta", "digamma": "digamma",
+}  # fmt: skip
+_SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+
+
+class Embedded(sp.AtomicExpr):  # type: ignore[misc]
+    """A term inside a SymPy expression. Its priority hands arithmetic back to the term."""
+
+    _op_priority = 100.0
+    term: Term
+
+    def __new__(cls, term: Term) -> Any:
+        embedded = super().__new__(cls)
+        embedded.term = term
+        return embedded
+
+    def _hashable_content(self) -> tuple[str, str]:
+        return str(self.term), str(self.term.shape)
+
+    @property
+    def is_commutative(self) -> bool:
+        return self.term.is_scalar
+
+    def _sympystr(self, printer: object) -> str:
+        return str(self.term)
+
+    _latex = _sympystr
+
+    def __radd__(self, other: Any) -> Term:
+        return build.add(other, self.term)
+
+    def __rsub__(self, other: Any) -> Term:
+        return build.add(other, -self.term)
+
+    def __rmul__(self, other: Any) -> Term:
+        return build.multiply(other, self.term)
+
+    def __rtruediv__(self, other: Any) -> Term:
+        return build.divide(other, self.term)
+
+    def __rpow__(self, other: Any) -> Term:
+        return build.power(other, self.term)
+
+
+def from_sympy(expression: Any) -> Term:
+    """The term for a SymPy expression; `TypeError` names a part that has none."""
+    for convert in (_atom, _matrix, _arithmetic, _compound):
+        if (term := convert(expression)) is not None:
+            return term
+    raise TypeError(f"SymPy's {type(expression).__name__} is not supported: {expression}")
+
+
+def _atom(e: Any) -> Term | None:
+    if isinstance(e, Embedded):
+        return e.term
+    if isinstance(e, sp.Rational):
+        return build.number(Fraction(e.p, e.q))
+    if isinstance(e, sp.Float):
+        return build.as_term(float(e))
+    if isinstance(e, sp.Symbol | sp.Idx):
+        name = latex_name(e.name)
+        if e.is_integer:
+            return n.Symbol(name, kind="dimension" if e.is_positive else "index")
+        return n.Symbol(name)
+    constants = {sp.pi: n.PI, sp.E: n.EULER, sp.oo: n.INFINITY, -sp.oo: -n.INFINITY}
+    return constants.get(e) if isinstance(e, sp.Atom) else None
+
+
+def _size(size: Any) -> Term:
+    sizes = {
+        symbol: sp.Symbol(symbol.name, integer=True, positive=True)
+        for symbol in size.atoms(sp.Symbol)
+    }
+    return from_sympy(size.xreplace(sizes))
+
+
+def _matrix(e: Any) -> Term | None:
+    if isinstance(e, sp.MatrixBase):
+        return build.matrix(e.tolist())
+    if isinstance(e, sp.MatrixSymbol):
+        return n.Symbol(latex_name(e.name), Shape(*map(_size, e.shape)))
+    if isinstance(e, sp.Identity):
+        return n.Identity(_size(e.rows))
+    if isinstance(e, sp.ZeroMatrix | sp.OneMatrix):
+        return (n.Zeros if isinstance(e, sp.ZeroMatrix) else n.Ones)(Shape(*map(_size, e.shape)))
+    if isinstance(e, sp.Transpose):
+        return from_sympy(e.arg).T
+    if isinstance(e, sp.MatPow):
+        return build.power(e.base, e.exp)
+    if isinstance(e, sp.HadamardProduct):
+        return build.hadamard(*e.args)
+    if isinstance(e, sp.MatAdd):
+        return build.add(*e.args)
+    if isinstance(e, sp.MatMul):
+        factors = [factor for factor in e.args if factor not in (1, -1)]
+        product = build.multiply(*factors)
+        return -product if -1 in e.args else product
+    if isinstance(e, sp.matrices.expressions.matexpr.MatrixElement):
+        # SymPy counts entries from 0.
+        return build.entry(from_sympy(e.parent), e.i + 1, e.j + 1)
+    return None
+
+
+def _arithmetic(e: Any) -> Term | None:
+    if isinstance(e, sp.Add):
+        terms = e.as_ordered_terms()
+        leading = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        return build.add(leading, *(term for term in terms if term is not leading))
+    if not isinstance(e, sp.Mul | sp.Pow):
+        return None
+    if e.as_coeff_Mul()[0].is_negative:
+        return -from_sympy(
+            sp.Mul(*(f for f in (-e.args[0], *e.args[1:]) if f != 1), evaluate=False)
+        )
+    above, below = [], []
+    for factor in e.as_ordered_factors():
+        base, exponent = factor.as_base_exp()
+        if factor.is_Rational:
+            above += [sp.Integer(factor.p)] if factor.p != 1 else []
+            below += [sp.Integer(factor.q)] if factor.q != 1 else []
+        elif factor.is_Pow and factor.is_commutative and exponent.as_coeff_Mul()[0].is_negative:
+            below.append(base**-exponent)
+        else:
+            above.append(factor)
+    if below:
+        return n.Div(build.multiply(*above), build.multiply(*below))
+    if isinstance(e, sp.Mul):
+        return build.multiply(*above)
+    return build.sqrt(e.base) if e.exp == sp.S.Half else build.power(e.base, e.exp)
+
+
+def _compound(e: Any) -> Term | None:
+    name = type(e).__name__
+    if isinstance(e, sp.core.function.AppliedUndef):
+        size = None if len(e.args) == 1 else n.SCALAR
+        return n.Function(latex_name(name), size)(*e.args)
+    if name in _FUNCTIONS:
+        return build.call(_FUNCTIONS[name], *e.args)
+    if isinstance(e, sp.core.relational.Relational):
+        return build.relate(e.lhs, _SIGNS[e.rel_op], e.rhs)
+    if isinstance(e, sp.And | sp.Or):
+        return (And if isinstance(e, sp.And) else Or)(tuple(map(from_sympy, e.args)))
+    if isinstance(e, sp.Piecewise):
+        return build.cases(*((value, None if when is sp.true else when) for value, when in e.args))
+    if isinstance(e, sp.Indexed) and e.base.shape:
+        family = n.Family(latex_name(e.base.name), n.SCALAR, tuple(map(_size, e.base.shape)))
+        return family[e.indices]
+    if isinstance(e, sp.Derivative):
+        term = from_sympy(e.expr)
+        for variable in e.variables:
+            term = build.grad(term, variable)
+        return term
+    if isinstance(e, sp.Sum | sp.Product | sp.Integral) and all(len(l) == 3 for l in e.limits):
+        term = from_sympy(e.function)
+        for variable, lower, upper in e.limits:
+            if isinstance(e, sp.Integral):
+                term = build.integral(term, variable, lower, upper)
+            else:
+                over = build.sum_over if isinstance(e, sp.Sum) else build.product_over
+                term = over(term, variable, upper, lower)
+        return term
+    return None
