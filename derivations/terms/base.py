@@ -1,11 +1,11 @@
-"""The base class of every node: structural identity, and operators that build without simplifying."""
+"""The base class of every node: structural identity, and operators that simplify nothing."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, dataclass_transform
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, TypeVar, dataclass_transform
 
 # The builders, shapes and printer import every node, so they are reached through the package.
 from derivations import terms
@@ -16,19 +16,16 @@ if TYPE_CHECKING:
 TermLike: TypeAlias = "Term | int | float | Fraction"
 """Whatever `as_term` accepts; SymPy expressions, which are untyped, count too."""
 
-NodeType = TypeVar("NodeType", bound=type)
+NodeType = TypeVar("NodeType", bound="type[Term]")
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: NodeType) -> NodeType:
     """Declare a node. Fields with `compare=False` only say how it is written."""
-    dataclass(frozen=True, eq=False, repr=False)(cls)
+    declared = fields(dataclass(frozen=True, eq=False, repr=False)(cls))
+    cls.field_names = tuple(field.name for field in declared)
+    cls.compared_names = tuple(field.name for field in declared if field.compare)
     return cls
-
-
-@cache
-def field_names(cls: type, compared_only: bool = False) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(cls) if field.compare or not compared_only)
 
 
 class Shape(NamedTuple):
@@ -60,12 +57,15 @@ class Shape(NamedTuple):
 class Term:
     """An immutable formula that keeps its author's order. `==` compares structure."""
 
+    field_names: ClassVar[tuple[str, ...]]
+    compared_names: ClassVar[tuple[str, ...]]
+
     # NumPy scalars must defer to our reflected operators.
     __array_ufunc__ = None
 
     @cached_property
     def _key(self) -> tuple[object, ...]:
-        return (type(self).__name__, *(getattr(self, n) for n in field_names(type(self), True)))
+        return (type(self).__name__, *(getattr(self, n) for n in self.compared_names))
 
     @cached_property
     def _hash(self) -> int:
@@ -81,7 +81,7 @@ class Term:
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         # String hashes differ between processes, so the cached ones must not travel.
-        return type(self), tuple(getattr(self, name) for name in field_names(type(self)))
+        return type(self), tuple(getattr(self, name) for name in self.field_names)
 
     @cached_property
     def shape(self) -> Shape:

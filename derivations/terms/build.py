@@ -71,7 +71,8 @@ def multiply(*factors: TermLike) -> Term:
     for factor in map(as_term, factors):
         while isinstance(factor, n.Neg):
             negative, factor = not negative, factor.operand
-        if isinstance(factor, n.Mul) and not (flat and _collapses(factor)):
+        after_array = not all(is_well_shaped(earlier) and earlier.is_scalar for earlier in flat)
+        if isinstance(factor, n.Mul) and not (after_array and _collapses(factor)):
             flat.extend(factor.factors)
         else:
             flat.append(factor)

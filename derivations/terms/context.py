@@ -47,7 +47,7 @@ class Context:
 
     def meaning(self, term: Term) -> Term | None:
         """What a defined symbol, member or call without primes stands for, one level deep."""
-        if not isinstance(term, Variable | Apply) or getattr(term, "primes", 0):
+        if not isinstance(term, Variable | Apply) or (isinstance(term, Apply) and term.primes):
             return None
         definition = self.definitions.get(name_of(term))
         if definition is None:

@@ -305,10 +305,10 @@ class Printer:
 
     def _derivative(self, term: n.Derivative) -> str:
         body, variables = term.body, [term.variable]
-        if isinstance(body, n.Derivative) and (
-            body.variable == term.variable or "nabla" not in (term.style, body.style)
+        if isinstance(inner := term.body, n.Derivative) and (
+            inner.variable == term.variable or "nabla" not in (term.style, inner.style)
         ):
-            body, variables = body.body, [term.variable, body.variable]
+            body, variables = inner.body, [term.variable, inner.variable]
         order = "^2" if len(variables) == 2 else ""
         operand = self.print(body)
         closed = binding(body) >= Binding.FACTOR or isinstance(body, n.Binder)

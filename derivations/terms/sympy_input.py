@@ -23,42 +23,26 @@ _SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">"
 
 
 class Embedded(sp.AtomicExpr):  # type: ignore[misc]
-    """A term inside a SymPy expression. Its priority hands arithmetic back to the term."""
+    """A scalar term inside a SymPy expression, such as the x of `sympy.exp(x)`."""
 
-    _op_priority = 100.0
+    is_commutative = True
     term: Term
 
     def __new__(cls, term: Term) -> Any:
+        if not term.is_scalar:
+            # SymPy would treat it as a scalar. Refusing hands `a * A` to the term's own operator.
+            raise sp.SympifyError(f"{term} is not a scalar: use this package's functions on it")
         embedded = super().__new__(cls)
         embedded.term = term
         return embedded
 
-    def _hashable_content(self) -> tuple[str, str]:
-        return str(self.term), str(self.term.shape)
-
-    @property
-    def is_commutative(self) -> bool:
-        return self.term.is_scalar
+    def _hashable_content(self) -> tuple[str, int]:
+        return str(self.term), hash(self.term)
 
     def _sympystr(self, printer: object) -> str:
         return str(self.term)
 
     _latex = _sympystr
-
-    def __radd__(self, other: Any) -> Term:
-        return build.add(other, self.term)
-
-    def __rsub__(self, other: Any) -> Term:
-        return build.add(other, -self.term)
-
-    def __rmul__(self, other: Any) -> Term:
-        return build.multiply(other, self.term)
-
-    def __rtruediv__(self, other: Any) -> Term:
-        return build.divide(other, self.term)
-
-    def __rpow__(self, other: Any) -> Term:
-        return build.power(other, self.term)
 
 
 def from_sympy(expression: Any) -> Term:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, TypeAlias
 
-from derivations.terms.base import Shape, Term, field_names
+from derivations.terms.base import Shape, Term
 from derivations.terms.nodes import (
     Apply,
     At,
@@ -45,7 +45,7 @@ def children(term: Term) -> list[Term]:
             for item in value:
                 collect(item)
 
-    for name in field_names(type(term)):
+    for name in term.field_names:
         collect(getattr(term, name))
     return found
 
@@ -61,7 +61,7 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
             return value if all(a is b for a, b in zip(items, value, strict=True)) else items
         return value
 
-    old = tuple(getattr(term, name) for name in field_names(type(term)))
+    old = tuple(getattr(term, name) for name in term.field_names)
     new = mapped(old)
     return term if new is old else type(term)(*new)
 
