@@ -1,0 +1,1 @@
+"""A document to judged steps."""

@@ -1,0 +1,38 @@
+"""What a heading or an environment is for, by its name."""
+
+import re
+
+_NAMES = {
+    "problem": "problem prob exercise exer exo ex question quest task aufgabe homework",
+    "solution": "solution soln sol answer ans solutionorbox solutionorlines lösung",
+    "theorem": "theorem thm lemma lem proposition prop corollary cor claim fact",
+    "proof": "proof pf",
+    "definition": "definition defn def dfn",
+    "example": "example exmp exampleblock",
+    "remark": "remark rem",
+    "list": "enumerate itemize description questions parts subparts compactitem compactenum tasks",
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+# "Problem 2 (Title):" and "Solution." are headings; "Problem 2 shows" is a sentence.
+LABEL = re.compile(
+    r"(?P<title>(?=[A-Z])(?P<name>(?i:problem|exercise|question|task|aufgabe|solution|answer|lösung|theorem"
+    r"|lemma|proposition|corollary|claim|proof|definition|example|remark))"
+    r"(?: (?:to|of|for) (?i:problem|exercise|question))?"
+    r"(?P<number> ?#?(?:\d+(?:[.-]\d+)*[a-z]?|[A-Z]|[IVX]+)\b)?(?: ?[(\[][^()\[\]\n]{1,120}[)\]])*)"
+    r"(?: ?[.:](?!\d) ?| ?[-–—]+ | ?(?=\n)|(?(number)(?: (?=[A-Z(])| ?\Z)|(?!)))"
+)
+ITEM = re.compile(r"(\((?:[a-z]|[ivx]{1,4})\)|[a-z]\)) ")
+
+
+def role_of(name: str) -> str:
+    """The role of an environment or of a title's first word; empty if it has none."""
+    word = re.match(r"[^\W\d]*", name.lower())
+    key = word[0] if word else ""
+    return _ROLES.get(key) or _ROLES.get(key.removesuffix("s"), "")
+
+
+def environment_role(name: str) -> str:
+    """As `role_of`, but also for an author's own names, such as `mytheorem` or `exenumerate`."""
+    lowered = name.lower()
+    inside = (role for key, role in reversed(_ROLES.items()) if len(key) > 4 and key in lowered)
+    return role_of(name) or next(inside, "")
