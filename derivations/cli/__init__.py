@@ -1,0 +1,32 @@
+"""The `derive` command. Each subcommand has a module, which imports its job only when run."""
+
+import io
+import os
+import sys
+
+import typer
+
+from derivations.cli.check import check
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    # Plain help keeps brackets and backslashes as typed, and starts faster.
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(check)
+
+
+@app.callback()
+def _describe() -> None:
+    """Derive, check and typeset the mathematics of a machine-learning course."""
+
+
+def main() -> None:
+    # Our matrices are tiny: threads inside BLAS would only compete with our own workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="derive")

@@ -1,0 +1,1 @@
+"""The forms in which `derive check` gives its reports."""
