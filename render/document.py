@@ -294,13 +294,17 @@ class Look:
     """A course's own look.
 
     `preamble` is LaTeX that follows ours in every .tex. `template` replaces the whole frame of
-    an article's .tex; its placeholders are ``<<preamble>>``, ``<<body>>``, ``<<title>>``,
-    ``<<subtitle>>``, ``<<course>>``, ``<<date>>`` and ``<<paper>>``.
+    an article's .tex; its placeholders are ``<<preamble>>``, ``<<body>>``, ``<<heading>>``,
+    ``<<title>>``, ``<<subtitle>>``, ``<<course>>``, ``<<date>>`` and ``<<paper>>``.
     """
 
     paper: Paper = "a4"
     preamble: str = ""
     template: str | None = None
+
+    @property
+    def sets_margins(self) -> bool:
+        return re.search(r"^[^%\n]*\bgeometry\b", self.preamble, re.MULTILINE) is not None
 
 
 @dataclass(frozen=True)
@@ -311,3 +315,9 @@ class Document:
     course: Text = ""
     date: Text = ""
     look: Look = Look()
+
+    @property
+    def byline(self) -> Text:
+        """The course and the date."""
+        between = (" · ",) if self.course and self.date else ()
+        return (*runs(self.course), *between, *runs(self.date))

@@ -1,6 +1,7 @@
 // What every Typst source of ours starts from.
 #let accent-colour = rgb("#1f4e79")
 #let quiet-colour = luma(90)
+#let changed-colour = rgb("#c2410c")
 #let shade-colour = rgb("#f1f4f8")
 
 #let fonts(size, body) = {
@@ -20,3 +21,8 @@
 
 #let boxed(body) = box(stroke: 0.4pt, inset: 3.4pt, tight(body))
 #let strut = box(height: 1.2em, baseline: 0.36em)
+
+#let path-through(points, ..paint) = {
+  let (first, ..rest) = points.map(((x, y)) => (x * 1pt, y * 1pt))
+  place(curve(..paint, curve.move(first), ..rest.map(curve.line)))
+}

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from render.errors import RenderError
@@ -14,11 +15,12 @@ from render.formula.mathml import APPLY_FUNCTION
 
 # An empty comment separates tokens; a space would be typeset beside words and bars.
 _SEPARATOR = "/**/"
-_NOTHING = 'class("normal",#h(0pt))'
+_NOTHING = 'class("normal",zws)'
 _INVISIBLE = "\u2062\u2063\u2064"
 _OPENING, _CLOSING, _BARS = "([{⟨⌊⌈", ")]}⟩⌋⌉", "|‖"
 _FENCES = frozenset(_OPENING + _CLOSING + _BARS + _INVISIBLE)
 _LARGE_OPERATORS = frozenset("∑∏∐⋃⋂⨁⨂⋀⋁")
+_RELATIONS_AND_SIGNS = frozenset("=≠<>≤≥≈∝≻⪰≺⪯∈∼⟺⟹⟸+−×⋅⊙")
 _ACCENTS = {
     "¯": "\u0304", "˜": "\u0303", "~": "\u0303", "ˆ": "\u0302", "^": "\u0302", "˙": "\u0307",
     "¨": "\u0308", "ˇ": "\u030c", "˘": "\u0306", "´": "\u0301", "`": "\u0300", "˚": "\u030a",
@@ -47,7 +49,14 @@ class _Printer:
         self._display = display
 
     def sequence(self, elements: Sequence[Element]) -> str:
-        return _SEPARATOR.join(filter(None, map(self._element, elements))) or _NOTHING
+        parts = [self._element(element) for element in elements]
+        # Typst drops the space around an operator that stands beside a fixed space.
+        for index, (before, after) in enumerate(pairwise(elements)):
+            if before.tag == "mspace" and after.text in _RELATIONS_AND_SIGNS:
+                parts[index] += _NOTHING
+            elif after.tag == "mspace" and before.text in _RELATIONS_AND_SIGNS:
+                parts[index + 1] = _NOTHING + parts[index + 1]
+        return _SEPARATOR.join(filter(None, parts)) or _NOTHING
 
     def _element(self, element: Element) -> str:
         body = self._bare(element)
@@ -56,7 +65,8 @@ class _Printer:
             level = element.get("scriptlevel", "0")
             body = f"{ {'1': 'script', '2': 'sscript'}.get(level, style) }({body})"
         if colour := re.search(r"color: ?(#\w+)", element.get("style", "")):
-            body = f'#text(fill:rgb("{colour[1]}"),${body}$);'
+            fill = "changed-colour" if colour[1] == "#FF0000" else f'rgb("{colour[1]}")'
+            body = f"#text(fill:{fill},${body}$);"
         return body
 
     def _bare(self, element: Element) -> str:
@@ -132,7 +142,7 @@ class _Printer:
         cells = [cell.get("style", "") for cell in table[0]] if len(table) else []
         rows = [[f"{style}({self.sequence(list(cell))})" for cell in row] for row in table]
         if cells and "right;" in cells[0] and style == "display":
-            body = ";".join("&".join(row) for row in rows)
+            body = ";".join(f"&{_NOTHING}".join(row) for row in rows)
             return f"mat(delim:#none,row-gap:#0.5em,{body})"
         side = "left" if cells and "left;" in cells[0] else "center"
         body = ";".join(",".join(row) for row in rows)
@@ -201,12 +211,8 @@ def _operator(element: Element) -> str:
     if text == "∣":
         return f'class("relation",{body})'
     if text in ".⋯…":
-        spaces = (_space(element.get(side, "0.17em" * (text != "."))) for side in _SIDES)
-        return f'class("normal",{body})'.join(spaces)
+        return f'class("punctuation",{body})'
     is_tight = element.get("lspace") == element.get("rspace") == "0"
     if text in _BARS + "/" or (is_tight and text not in {*"+−", *_LARGE_OPERATORS, "∫"}):
         return f'class("normal",{body})'
     return body
-
-
-_SIDES = ("lspace", "rspace")

@@ -13,8 +13,6 @@ from render.errors import RenderError
 from render.formula.mathml import Converter
 from render.formula.tokens import marked_with, unmarked
 
-HIGHLIGHT = "194,65,12"
-
 
 class Size(NamedTuple):
     """In em."""
@@ -46,7 +44,7 @@ class Typesetter:
     def formula(self, latex: str, *, display: bool = True, highlight: bool = False) -> str:
         """A Typst expression for the formula."""
         if highlight:
-            latex = marked_with(latex, rf"\textcolor[RGB]{{{HIGHLIGHT}}}")
+            latex = marked_with(latex, r"\textcolor{red}")
         key = (unmarked(latex), display)
         if key not in self._formulas:
             self._formulas[key] = equation(self.converter.tree(key[0], display=display))
@@ -62,7 +60,7 @@ class Typesetter:
                 case Emphasis(words, strong):
                     parts.append(f"{'strong' if strong else 'emph'}({quoted(words)})")
                 case Ref(label):
-                    parts.append(f'"({numbers[label] if numbers else "00"})"')
+                    parts.append(quoted(f"({numbers[label] if numbers else '00'})"))
                 case str():
                     parts.append(quoted(run))
         return "[" + "".join(f"#{part};" if part[0] != "$" else part for part in parts) + "]"

@@ -34,6 +34,7 @@ class Converter:
 
     def tree(self, latex: str, *, display: bool) -> Element:
         source = re.sub(r"\\(begin|end)\{split\}", r"\\\1{aligned}", latex)
+        source = re.sub(r"\\text\{((?:[^{}]|\{[^{}]*\})*)\}", _without_inner_formulas, source)
         try:
             markup = self._converter.convert_with_local_state(source, displaystyle=display)
             markup = markup.replace("&ApplyFunction;", APPLY_FUNCTION).replace("&nbsp;", "\xa0")
@@ -41,6 +42,11 @@ class Converter:
         except (LatexError, ElementTree.ParseError, UnicodeError) as error:
             cause = re.sub(r"^\d+: ", "", str(error))
             raise RenderError(f"cannot typeset the formula {latex}: {cause}") from None
+
+
+def _without_inner_formulas(text: re.Match[str]) -> str:
+    """math-core reads no formula inside text, so the text is closed around each."""
+    return re.sub(r"(?<!\\)\$(.+?)\$", r"}{\1}\\text{", text[0])
 
 
 def _converter(macros: dict[str, str]) -> LatexToMathML:

@@ -1,0 +1,120 @@
+"""Widths that hold in both engines, and long formulas broken to fit them. Lengths are in em."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from render.document import Math, Run, Text, runs
+from render.embedded.typesetter import Typesetter
+from render.formula.atoms import Break, atoms, breaks, written
+from render.formula.tokens import join
+
+# TeX's formulas are a little wider than Typst's, mostly by the space around \left and \right.
+_TEX_EXCESS = 1.025
+_TEX_BRACKET_EXCESS = 0.36
+# Small type is cut wider than a reduction of the text's type.
+_TEXT_EXCESS = 1.07
+
+_SIGN_WIDTH, _JOINT = 1.3, 0.17
+
+
+@dataclass(frozen=True)
+class Part:
+    """One row of a broken formula. `scale` is below 1 when even this cannot fit."""
+
+    latex: str
+    width: float
+    indent: int = 0
+    scale: float = 1.0
+
+
+class Breaker:
+    def __init__(self, typesetter: Typesetter) -> None:
+        self._typesetter = typesetter
+
+    def widths(self, formulas: Iterable[str], *, display: bool = True) -> list[float]:
+        wanted = list(formulas)
+        sizes = self._typesetter.formula_sizes(wanted, display=display)
+        return [
+            size.width * _TEX_EXCESS
+            + _TEX_BRACKET_EXCESS * (latex.count(r"\left") + latex.count(r"\begin"))
+            for latex, size in zip(wanted, sizes, strict=True)
+        ]
+
+    def text_widths(self, texts: Iterable[Text]) -> list[float]:
+        return [size.width * _TEXT_EXCESS for size in self._typesetter.text_sizes(texts)]
+
+    def broken(self, latex: str, room: float, *, display: bool = True) -> list[Part]:
+        """The formula in the fewest rows that break well, each at most `room` wide."""
+        [width] = self.widths([latex], display=display)
+        if width <= room:
+            return [Part(latex, width)]
+        row = atoms(latex)
+        places = [Break(0, 0, 0), *breaks(row), Break(len(row), 0, 0)]
+        pieces = ["{}" + written(row, a.index, b.index) for a, b in pairwise(places)]
+        widths = self.widths(pieces, display=display)
+        # The pieces lack the space between them and their brackets' sizes; share that out.
+        joint = min(max((width - sum(widths)) / len(widths), 0), _JOINT)
+        offsets = [0.0, *accumulate(each + joint for each in widths)]
+        for tightening in (1.0, 0.96, 0.9, 0.8):
+            chosen = _cheapest(places, offsets, room * tightening)
+            formulas = [
+                join([a.sign, " " * bool(a.sign), written(row, a.index, b.index)])
+                for a, b in pairwise(chosen)
+            ]
+            widths = self.widths(
+                ["{}" * (index > 0) + formula for index, formula in enumerate(formulas)],
+                display=display,
+            )
+            parts = [
+                _part(formula, each, _indent(place), room)
+                for formula, each, place in zip(formulas, widths, chosen, strict=False)
+            ]
+            if all(part.scale == 1 for part in parts):
+                return parts
+            if tightening == 1:
+                least_tight = parts
+        return least_tight
+
+    def fitted(self, text: Text, room: float) -> Text:
+        """The prose, with each formula that is wider than a line split into several."""
+        found: list[Run] = []
+        for run in runs(text):
+            if isinstance(run, Math):
+                for index, part in enumerate(self.broken(run.latex, room, display=False)):
+                    found += [" ", Math("{}" + part.latex)] if index else [Math(part.latex)]
+            else:
+                found.append(run)
+        return tuple(found)
+
+
+def _indent(place: Break) -> int:
+    """In quads: a row that starts inside brackets is indented further."""
+    return 0 if place.index == 0 else 1 + min(place.depth, 1)
+
+
+def _part(latex: str, width: float, indent: int, room: float) -> Part:
+    scale = min(1.0, math.floor(100 * (room - indent) / max(width, 0.01)) / 100)
+    return Part(latex, indent + width * scale, indent, scale)
+
+
+def _cheapest(places: list[Break], offsets: list[float], room: float) -> list[Break]:
+    """The breaks, with both ends, whose rows, penalties and unevenness cost least."""
+    best: list[tuple[float, int]] = [(0.0, 0)]
+    for end in range(1, len(places)):
+        options = []
+        for start in range(end - 1, -1, -1):
+            place = places[start]
+            width = offsets[end] - offsets[start] + _indent(place) + _SIGN_WIDTH * bool(place.sign)
+            if width > room and options:
+                break
+            unevenness = 0.4 * (1 - min(width / room, 1)) ** 2
+            options.append((best[start][0] + 1 + place.penalty + unevenness, start))
+        best.append(min(options))
+    chosen = [len(places) - 1]
+    while chosen[-1]:
+        chosen.append(best[chosen[-1]][1])
+    return [places[index] for index in reversed(chosen)]

@@ -1,0 +1,185 @@
+"""A chain as rows that fit the page, each reason beside its step or on a row of its own.
+
+Lengths are in em of the text's size.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from render.document import Line, Text
+from render.layout.breaking import Breaker, Part
+
+INDENT = 1.5
+NUMBER_ROOM = 3.0
+REASON_SIZE = 0.82
+_REASON_GAP = 1.2
+_BOX_PADDING = 0.8
+_BLANK_WIDTH = 18.0
+_CONNECTIVES = (r"\iff", r"\implies", r"\impliedby", r"\Leftrightarrow", r"\Rightarrow")
+
+
+@dataclass(frozen=True)
+class Row:
+    """`left` ends at the chain's alignment point; `lead` and `body` start there."""
+
+    left: str = ""
+    lead: str = ""
+    body: str = ""
+    width: float = 0.0
+    """Of what follows the alignment point."""
+    scale: float = 1.0
+    """Of the body."""
+    blank: float = 0.0
+    """The width of a line to write on."""
+    reason: Text = ""
+    reason_width: float = 0.0
+    """The width at which the reason wraps; 0 if it fits on one line."""
+    number: int | None = None
+    label: str | None = None
+
+    @property
+    def is_reason_only(self) -> bool:
+        return bool(self.reason) and not (self.left or self.lead or self.body)
+
+
+Step = tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Display:
+    """Steps that share an alignment point."""
+
+    steps: tuple[Step, ...]
+
+
+def formulas_of(lines: Sequence[Line]) -> list[str]:
+    """What `ChainLayout` will measure first, so that a whole document is measured at once."""
+    return [
+        formula
+        for line in arranged(lines)
+        for formula in (line.left, _spaced(line.relation), line.right)
+    ]
+
+
+class ChainLayout:
+    def __init__(self, breaker: Breaker, width: float) -> None:
+        self._breaker = breaker
+        self._room = width - INDENT - NUMBER_ROOM
+
+    def displays(self, lines: Sequence[Line], numbers: Sequence[int | None]) -> list[Display]:
+        """One display, or several when long left sides move to rows of their own."""
+        lines = arranged(lines)
+        lefts = self._breaker.widths(line.left for line in lines)
+        columns = sorted({0.0, *(each for each in lefts if each < 0.62 * self._room)}, reverse=True)
+        signs = [w for w, line in zip(lefts, lines, strict=True) if line.left in _SPACED_SIGNS]
+        options = [
+            [
+                self._step(line, number, column, own_row=left > column)
+                for line, number, left in zip(lines, numbers, lefts, strict=True)
+            ]
+            for column in columns
+            if column >= max(signs, default=0)
+        ]
+        displays: list[list[Step]] = []
+        for line, step in zip(lines, min(options, key=_cost), strict=True):
+            # Within a display, such a row would read as the end of the one above.
+            opens_with_left_side = bool(line.left) and not step[0].left
+            if not displays or opens_with_left_side:
+                displays.append([])
+            displays[-1].append(step)
+        return [Display(tuple(steps)) for steps in displays]
+
+    def _step(self, line: Line, number: int | None, column: float, *, own_row: bool) -> Step:
+        room = self._room - column
+        rows = []
+        lead = line.relation
+        if own_row:
+            rows = [_row(part) for part in self._breaker.broken(line.left, room)]
+        if own_row or (lead and not column):
+            lead = rf"\quad {lead}"
+        [lead_width] = self._breaker.widths([_spaced(lead)])
+        first, *rest = self._right_side(line, room - lead_width)
+        rows.append(
+            replace(
+                first,
+                left="" if own_row else line.left,
+                lead=lead,
+                width=first.width + lead_width,
+            )
+        )
+        hang = r"\quad" if lead.startswith(r"\quad") else ""
+        rows += [replace(row, lead=hang + row.lead, width=row.width + lead_width) for row in rest]
+        rows[-1] = replace(rows[-1], number=number, label=line.label if number else None)
+        return self._with_reason(rows, line.reason, room)
+
+    def _right_side(self, line: Line, room: float) -> list[Row]:
+        if line.blank:
+            width = min(room, _BLANK_WIDTH)
+            return [Row(blank=width, width=width)]
+        if not line.boxed:
+            return [_row(part) for part in self._breaker.broken(line.right, room)]
+        parts = self._breaker.broken(line.right, room - _BOX_PADDING)
+        body = parts[0].latex
+        if len(parts) > 1:
+            rows = r" \\ ".join(f"&{_row(part).lead} {part.latex}" for part in parts)
+            body = rf"\begin{{aligned}} {rows} \end{{aligned}}"
+        width = max(part.width for part in parts) + _BOX_PADDING
+        return [Row(body=rf"\boxed{{{body}}}", width=width, scale=min(p.scale for p in parts))]
+
+    def _with_reason(self, rows: list[Row], reason: Text, room: float) -> Step:
+        if not reason:
+            return tuple(rows)
+        width = self._breaker.text_widths([reason])[0] * REASON_SIZE
+        for index in (len(rows) - 1, 0):
+            if rows[index].width + _REASON_GAP + width <= room:
+                rows[index] = replace(rows[index], reason=reason)
+                return tuple(rows)
+        spare = room - rows[-1].width - _REASON_GAP
+        # Two lines of small type stand beside a formula; a longer reason goes below it.
+        if spare >= max(0.62 * width, 8):
+            wrap = min(spare, 0.62 * width + 2)
+            reason = self._breaker.fitted(reason, 0.9 * wrap / REASON_SIZE)
+            rows[-1] = replace(rows[-1], reason=reason, reason_width=wrap)
+            return tuple(rows)
+        wrap = self._room if width > self._room else 0.0
+        reason = self._breaker.fitted(reason, 0.9 * self._room / REASON_SIZE)
+        return (*rows, Row(reason=reason, reason_width=wrap))
+
+
+_SPACED_SIGNS = tuple(f"{sign}{{}}" for sign in _CONNECTIVES)
+
+
+def arranged(lines: Sequence[Line]) -> list[Line]:
+    """The lines, with statements whole on the right of their connectives, and no answer left."""
+    has_statements = any(line.relation in _CONNECTIVES for line in lines)
+    found = []
+    for line in lines:
+        if line.blank:
+            line = replace(line, right="")
+        is_lone_box = line.boxed and len(lines) == 1
+        if line.relation in _CONNECTIVES and not line.left:
+            line = replace(line, left=f"{line.relation}{{}}", relation="")
+        elif line.left and (has_statements or is_lone_box) and not line.blank:
+            whole = f"{line.left} {line.relation} {line.right}"
+            line = replace(line, left="", relation="", right=whole)
+        found.append(line)
+    return found
+
+
+def _spaced(relation: str) -> str:
+    return f"{{}}{relation}{{}}" if relation else ""
+
+
+def _row(part: Part) -> Row:
+    lead = ("", r"\quad", r"\qquad")[part.indent]
+    return Row(lead=lead, body=part.latex, width=part.width, scale=part.scale)
+
+
+def _cost(steps: Sequence[Step]) -> float:
+    return sum(
+        (0.45 if row.is_reason_only else 1) + 0.2 * bool(row.reason_width) + 20 * (1 - row.scale)
+        for step in steps
+        for row in step
+    )

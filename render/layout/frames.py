@@ -1,0 +1,251 @@
+"""Pieces cut to a height: the frames of slides, and statements that must fit a page.
+
+Heights are in em, and err on the tall side so that they hold for TeX too.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import groupby, pairwise
+
+from render.document import Heading, Paragraph, Run, Text, runs
+from render.embedded.typesetter import Typesetter
+from render.layout.chains import REASON_SIZE, Display, Row, Step
+from render.layout.pieces import (
+    STATEMENT_PADDING,
+    Piece,
+    SetAlgorithm,
+    SetFigure,
+    SetStatement,
+)
+from render.layout.tables import TABLE_SIZE, SetTable
+
+_LINE = 1.25
+_GAP = 0.75
+_BLANK_HEIGHT = 2.6
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`scale` is below 1 when one piece that cannot be cut is taller than a slide."""
+
+    problem: Heading | None
+    part: Heading | None
+    pieces: tuple[Piece, ...]
+    scale: float = 1.0
+
+
+def frame_title(frame: Frame, document_title: Text) -> Text:
+    titles = [heading.title for heading in (frame.problem, frame.part) if heading]
+    first, *rest = titles or [document_title]
+    return (*runs(first), *(run for title in rest for run in (" · ", *runs(title))))
+
+
+@dataclass(frozen=True)
+class _Unit:
+    """A part of a piece. `origin` counts pieces, and then pieces within a statement."""
+
+    part: Piece
+    origin: tuple[int, int]
+    shaded: bool
+
+
+class Cutter:
+    def __init__(self, typesetter: Typesetter, width: float, height: float) -> None:
+        self._typesetter = typesetter
+        self._width = width
+        self._height = height
+
+    def frames(self, pieces: Sequence[Piece]) -> list[Frame]:
+        self._measure_together(pieces)
+        sections: list[tuple[Heading | None, Heading | None, list[Piece]]] = [(None, None, [])]
+        for piece in pieces:
+            if not isinstance(piece, Heading):
+                sections[-1][2].append(piece)
+            elif piece.level == 1:
+                sections.append((piece, None, []))
+            else:
+                sections.append((sections[-1][0], piece, []))
+        return [
+            Frame(problem, part, tuple(group), min(1, self._height / self._total(group)))
+            for problem, part, content in sections
+            for group in self._groups(content)
+        ]
+
+    def short_statements(self, pieces: Sequence[Piece]) -> list[Piece]:
+        """The pieces, with each tall statement as several: TeX cannot break a shaded box."""
+        self._measure_together([piece for piece in pieces if isinstance(piece, SetStatement)])
+        return [
+            part
+            for piece in pieces
+            for part in (self._cut_up(piece) if isinstance(piece, SetStatement) else [piece])
+        ]
+
+    def _cut_up(self, statement: SetStatement) -> list[Piece]:
+        return [piece for group in self._groups([statement]) for piece in group]
+
+    def _groups(self, pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
+        """Runs of pieces that fit the height; figures, algorithms and tables stand alone."""
+        running: list[Piece] = []
+        for piece in pieces:
+            if isinstance(piece, SetFigure | SetAlgorithm | SetTable):
+                yield from self._packed(running)
+                yield from self._packed([piece])
+                running = []
+            else:
+                running.append(piece)
+        yield from self._packed(running)
+
+    def _packed(self, pieces: Sequence[Piece]) -> list[list[Piece]]:
+        """The cheapest cuts: few frames, evenly filled, and cut between pieces if possible."""
+        units = [
+            _Unit(unit, (index, inner_index), isinstance(piece, SetStatement))
+            for index, piece in enumerate(pieces)
+            for inner_index, inner in enumerate(_contents(piece))
+            for unit in self._units(inner)
+        ]
+        best: list[tuple[float, int]] = [(0.0, 0)]
+        for end in range(1, len(units) + 1):
+            options = []
+            for start in range(end - 1, -1, -1):
+                fill = self._total(_merged(units[start:end])) / self._height
+                if fill > 1 and options:
+                    break
+                penalty = _cut_penalty(units[start - 1], units[start]) if start else 0
+                options.append((best[start][0] + 1 + penalty + 0.5 * (1 - fill) ** 2, start))
+            best.append(min(options))
+        cuts = [len(units)]
+        while cuts[-1]:
+            cuts.append(best[cuts[-1]][1])
+        return [_merged(units[start:end]) for start, end in pairwise(reversed(cuts))]
+
+    def _units(self, piece: Piece) -> Sequence[Piece]:
+        """The smallest parts that a piece may be cut into."""
+        match piece:
+            case Paragraph(text) if self._tall(piece) > 0.6 * self._height:
+                return [Paragraph(part) for part in _sentences(text)]
+            case Display(steps):
+                return [Display((part,)) for step in steps for part in self._step_parts(step)]
+            case SetTable(rows=rows) if rows:
+                return [replace(piece, rows=(row,)) for row in rows]
+            case SetAlgorithm(instructions=lines):
+                starts = [i for i, line in enumerate(lines) if line.opens_statement]
+                spans = pairwise([0, *starts[1:], len(lines)])
+                return [replace(piece, instructions=lines[start:end]) for start, end in spans]
+            case SetFigure(drawing=drawing):
+                room = self._height - _GAP - self._text_height(piece.caption, 0.9 * self._width)
+                widest = max(room - 1, 5) * drawing.width / drawing.height
+                return [replace(piece, width=min(1.2 * piece.width, self._width, widest))]
+        return [piece]
+
+    def _step_parts(self, step: Step) -> list[Step]:
+        fits = sum(map(self._row_height, step)) + 2 * _GAP <= self._height
+        return [step] if fits else [(row,) for row in step]
+
+    def _total(self, pieces: Sequence[Piece]) -> float:
+        return sum(self._tall(piece) + _GAP for piece in pieces)
+
+    def _tall(self, piece: Piece) -> float:
+        match piece:
+            case Paragraph(text):
+                return self._text_height(text, self._width - 2 * STATEMENT_PADDING)
+            case Display(steps):
+                return sum(self._row_height(row) for step in steps for row in step)
+            case SetStatement(inner):
+                return self._total(inner) + 2 * STATEMENT_PADDING - _GAP
+            case SetFigure(caption=caption, drawing=drawing, width=width):
+                caption_height = self._text_height(caption, 0.9 * self._width)
+                return width * drawing.height / drawing.width + caption_height + 0.9
+            case SetAlgorithm(caption=caption, instructions=lines):
+                texts = (caption, *(line.text for line in lines))
+                return 1.5 + sum(self._text_height(t, 0.85 * self._width) + 0.2 for t in texts)
+            case SetTable(caption=caption, widths=widths):
+                rows = (piece.header, *piece.rows)
+                cells = sum(max(map(self._text_height, row, widths)) + 0.35 for row in rows)
+                return 1.5 + self._text_height(caption, 0.9 * self._width) + TABLE_SIZE * cells
+        return _LINE
+
+    def _text_height(self, text: Text, width: float) -> float:
+        natural = sum(size.width for size in self._typesetter.text_sizes(_sentences(text)))
+        lines = 1 if natural * 1.05 <= width else math.ceil(natural * 1.1 / width)
+        return lines * _LINE + 0.25 * sum(not isinstance(run, str) for run in runs(text)) ** 0.5
+
+    def _row_height(self, row: Row) -> float:
+        reason = REASON_SIZE * _LINE
+        if row.reason_width:
+            reason = REASON_SIZE * self._text_height(row.reason, row.reason_width / REASON_SIZE)
+        if row.is_reason_only:
+            return reason + 0.2
+        left, body = self._typesetter.formula_sizes([row.left, row.body])
+        # TeX's growing brackets are a size larger than Typst's.
+        brackets = 0.5 * (r"\left" in row.left + row.body)
+        formula = max(left.height, body.height * row.scale) + brackets
+        return max(formula, reason, _LINE, _BLANK_HEIGHT * bool(row.blank)) + 0.45
+
+    def _measure_together(self, pieces: Sequence[Piece]) -> None:
+        every = [inner for piece in pieces for inner in _contents(piece)]
+        rows = [row for p in every if isinstance(p, Display) for step in p.steps for row in step]
+        self._typesetter.formula_sizes(side for row in rows for side in (row.left, row.body))
+        texts = [p.text for p in every if isinstance(p, Paragraph)]
+        texts += [i.text for p in every if isinstance(p, SetAlgorithm) for i in p.instructions]
+        texts += [c for p in every if isinstance(p, SetTable) for row in p.rows for c in row]
+        texts += [row.reason for row in rows if row.reason_width]
+        self._typesetter.text_sizes(part for text in texts for part in _sentences(text))
+
+
+def _contents(piece: Piece) -> Sequence[Piece]:
+    return piece.pieces if isinstance(piece, SetStatement) else [piece]
+
+
+def _cut_penalty(before: _Unit, after: _Unit) -> float:
+    if isinstance(after.part, Display):
+        # The words that introduce a formula stay with it.
+        return 1.2 if isinstance(before.part, Paragraph) else 0.5
+    return 0.6 if before.origin[0] == after.origin[0] else 0.0
+
+
+def _merged(units: Sequence[_Unit]) -> list[Piece]:
+    """The units, with the parts of each piece joined again."""
+    merged: list[Piece] = []
+    for (_, shaded), outer in groupby(units, key=lambda unit: (unit.origin[0], unit.shaded)):
+        inner = [
+            reduce(_joined, (unit.part for unit in parts))
+            for _, parts in groupby(outer, key=lambda unit: unit.origin)
+        ]
+        running = tuple(piece for piece in inner if isinstance(piece, Paragraph | Display))
+        merged += [SetStatement(running)] if shaded else inner
+    return merged
+
+
+def _joined(first: Piece, second: Piece) -> Piece:
+    match first, second:
+        case Paragraph(), Paragraph():
+            return Paragraph((*runs(first.text), *runs(second.text)))
+        case Display(), Display():
+            return Display(first.steps + second.steps)
+        case SetTable(), SetTable():
+            return replace(first, rows=first.rows + second.rows)
+        case SetAlgorithm(), SetAlgorithm():
+            return replace(first, instructions=first.instructions + second.instructions)
+    raise TypeError(f"{type(first).__name__} is never cut")
+
+
+def _sentences(text: Text) -> list[Text]:
+    """The text cut after each sentence, and within a sentence that is very long."""
+    parts: list[list[Run]] = [[]]
+    length = 0
+    for run in runs(text):
+        for word in re.split(r"(?<=\s)", run) if isinstance(run, str) else [run]:
+            if isinstance(word, str) and parts[-1] and isinstance(parts[-1][-1], str):
+                parts[-1][-1] += word
+            elif word:
+                parts[-1].append(word)
+            length += 1
+            if isinstance(word, str) and re.search(r"[.?!]\s$" if length < 60 else r"\s$", word):
+                parts.append([])
+                length = 0
+    return [tuple(part) for part in parts if part]

@@ -1,0 +1,73 @@
+"""The widths of a table's columns, in em of the table's own type."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from render.document import Emphasis, Math, Table, Text, runs
+from render.layout.breaking import Breaker
+
+TABLE_SIZE = 0.91
+COLUMN_GAP = 1.3
+_LONGEST_KEPT_WORD = 14.0
+
+
+@dataclass(frozen=True)
+class SetTable:
+    """`number` is 0 for a table with no caption."""
+
+    number: int
+    caption: Text
+    header: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+    align: str
+    widths: tuple[float, ...]
+
+
+def set_table(table: Table, number: int, breaker: Breaker, width: float) -> SetTable:
+    """Columns keep their natural width if all fit; otherwise they share what is spare."""
+    columns = list(zip(table.header, *table.rows, strict=True))
+    words = [[word for cell in column for word in _words(cell)] for column in columns]
+    breaker.text_widths(text for column in (*columns, *words) for text in column)
+    room = width / TABLE_SIZE - COLUMN_GAP * (len(columns) - 1) - 0.1
+    natural = [max(breaker.text_widths(column)) + 0.1 for column in columns]
+    least = [
+        min(max(breaker.text_widths(column), default=0) + 0.1, _LONGEST_KEPT_WORD, most)
+        for column, most in zip(words, natural, strict=True)
+    ]
+    if sum(least) >= room:
+        widths = [each * room / sum(least) for each in least]
+    else:
+        widths = _shared(least, natural, room)
+
+    def fitted(row: tuple[Text, ...]) -> tuple[Text, ...]:
+        return tuple(breaker.fitted(cell, each) for cell, each in zip(row, widths, strict=True))
+
+    return SetTable(
+        number,
+        breaker.fitted(table.caption, 0.9 * width),
+        fitted(table.header),
+        tuple(map(fitted, table.rows)),
+        table.align or "l" * len(columns),
+        tuple(widths),
+    )
+
+
+def _shared(least: list[float], natural: list[float], room: float) -> list[float]:
+    """Narrow columns are served first, so that only the widest ones wrap."""
+    widths = list(least)
+    order = sorted(range(len(least)), key=lambda index: natural[index] - least[index])
+    for served, index in enumerate(order):
+        share = (room - sum(widths)) / (len(order) - served)
+        widths[index] = min(natural[index], least[index] + share)
+    return widths
+
+
+def _words(cell: Text) -> list[Text]:
+    found: list[Text] = []
+    for run in runs(cell):
+        if isinstance(run, str | Emphasis):
+            found += (run if isinstance(run, str) else run.text).split()
+        elif isinstance(run, Math):
+            found.append((run,))
+    return found
