@@ -20,7 +20,7 @@ _SCALAR_FUNCTIONS = ("trace", "det", "len", "float", "norm", "sum", "mean")
 
 
 def _bracketed(latex: str) -> str:
-    is_tall = r"\frac" in latex or r"\sum" in latex
+    is_tall = r"\dfrac" in latex or r"\sum" in latex
     return rf"\left({latex}\right)" if is_tall else f"({latex})"
 
 
@@ -120,8 +120,10 @@ class NumpyCodegen(ExpressionCodegen):  # type: ignore[misc]  # latexify has no 
                 if right.startswith("-") or (not adds and _is_sum(node.right)):
                     right = _bracketed(right)
                 return f"{self.visit(node.left)} {'+' if adds else '-'} {right}"
+            case ast.Div():
+                return rf"\dfrac{{{self.visit(node.left)}}}{{{self.visit(node.right)}}}"
             case ast.Pow():
-                return self._raised(node.left, self.visit(node.right))
+                return self._raised(node.left, self.visit(node.right).replace(r"\dfrac", r"\frac"))
             case ast.Mult() | ast.MatMult():
                 return self._product(node)
         return str(super().visit_BinOp(node))

@@ -14,6 +14,7 @@ from render.document import Algorithm, Emphasis, Math, Text, runs
 from render.errors import RenderError
 
 Kind = Literal["input", "state", "return", "for", "while", "if", "elif", "else", "end", "code"]
+_INNER_KINDS = ("input", "elif", "else", "end")
 _KEYWORDS: dict[Kind, tuple[str, str]] = {
     "input": ("Input:", ""),
     "return": ("return", ""),
@@ -36,7 +37,7 @@ class Instruction:
 
     @property
     def opens_statement(self) -> bool:
-        return self.kind == "code" or (self.depth == 0 and self.kind not in ("elif", "else", "end"))
+        return self.kind == "code" or (self.depth == 0 and self.kind not in _INNER_KINDS)
 
     @property
     def spelled_out(self) -> Text:

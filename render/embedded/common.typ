@@ -8,6 +8,8 @@
   set text(font: "New Computer Modern", size: size, lang: "en")
   show math.equation: set text(font: "New Computer Modern Math", weight: 400)
   show raw: set text(font: "DejaVu Sans Mono")
+  // The font would join two hyphens or quotes into one mark.
+  show regex("[-'`<>,!?]{2,}"): set text(ligatures: false)
   set par(leading: 0.56em)
   body
 }

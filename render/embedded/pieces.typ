@@ -3,7 +3,9 @@
   box(text(size: factor * 1em, body))
 }
 
-#let blank(width) = box(width: width, height: 2.4em, baseline: 0.6em, stroke: (bottom: 0.4pt + luma(140)))
+#let blank(width) = box(width: width, height: 2.6em, baseline: 1em, {
+  place(bottom, dy: -0.4em, line(length: 100%, stroke: 0.4pt + luma(140)))
+})
 
 #let reason-text(body, width) = if width == 0em { box(text(0.82em, quiet-colour, body)) } else {
   box(width: width, baseline: 50% - 0.25em, {
@@ -15,7 +17,7 @@
 
 // `pad` is the room before the left side, which ends at the alignment point.
 #let row(pad, left, right, reason: none, wrap: 0em, number: none) = block(
-  width: 100%, above: if left == none and right == none { 0.1em } else { 0.32em }, below: 0pt,
+  width: 100%, above: if left == none and right == none { 0.1em } else { 0.42em }, below: 0pt,
   tight({
     h(pad)
     if left != none or right != none { strut }
@@ -27,7 +29,7 @@
   }),
 )
 
-#let step(..rows) = block(width: 100%, breakable: false, above: 0.32em, below: 0pt, rows.pos().join())
+#let step(..rows) = block(width: 100%, breakable: false, above: 0.42em, below: 0pt, rows.pos().join())
 #let chain(..steps) = block(width: 100%, above: 0.8em, below: 0.9em, steps.pos().join())
 
 // A paragraph that introduces a formula stays on the formula's page.
@@ -41,7 +43,7 @@
 #let caption(kind, number, body) = [*#kind #number#if body != [] [:]* #body]
 
 #let picture(drawing, factor, number, words) = block(
-  width: 100%, breakable: false, above: 1.4em, below: 1.4em,
+  width: 100%, breakable: false, above: 1.6em, below: 1.8em,
   align(center, {
     scale(factor * 100%, reflow: true, drawing)
     block(above: 1.1em, align(left, text(0.91em, caption("Figure", number, words))))
@@ -50,18 +52,18 @@
 
 #let algorithm(number, words, ..lines) = block(
   width: 100%, above: 1.3em, below: 1.3em, breakable: lines.pos().len() > 24,
-  stroke: (y: 0.8pt), inset: (y: 0.55em),
+  stroke: (y: 0.8pt), inset: (top: 0.55em, bottom: 0.3em),
   {
     set par(justify: false)
     block(below: 0.55em, caption("Algorithm", number, words))
-    block(above: 0pt, width: 100%, stroke: (top: 0.4pt), inset: (top: 0.6em), lines.pos().join())
+    block(above: 0pt, width: 100%, stroke: (top: 0.4pt), inset: (top: 0.3em), lines.pos().join())
   },
 )
 
-#let instruction(number, indent, body) = block(spacing: 0.68em, if number == 0 { body } else {
-  set par(hanging-indent: 2.7em + indent)
-  par(box(width: 1.3em, { h(1fr); text(0.82em)[#number:] }) + h(0.4em + indent) + body)
-})
+#let instruction(number, indent, body) = block(spacing: 0.2em, tight({
+  let counter = box(width: 1.3em, { h(1fr); text(0.82em)[#number:] }) + h(0.4em + indent)
+  par(hanging-indent: 2.7em + indent, leading: 0.4em, strut + if number > 0 { counter } + body)
+}))
 
 #let ruled-table(number, words, widths, sides, header, ..cells) = {
   set text(0.91em)

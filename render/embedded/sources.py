@@ -83,8 +83,9 @@ class _Writer:
                 continue
             steps: list[str] = []
             for step in piece.steps:
-                newest = self._step(step, piece, highlight=True)
-                yield [*shown, f"chain{array([*steps, newest])}"]
+                if steps or not piece.repeats_step:
+                    newest = self._step(step, piece, highlight=True)
+                    yield [*shown, f"chain{array([*steps, newest])}"]
                 steps.append(self._step(step, piece))
             shown.append(f"chain{array(steps)}")
         if not isinstance(pieces[-1], Display):
@@ -131,7 +132,7 @@ class _Writer:
         def formula(latex: str) -> str:
             return self._typesetter.formula(latex, highlight=highlight)
 
-        lead = f"{{}}{row.lead}"
+        lead = f"{{}}{row.lead}" + "{}" * row.lead.endswith("quad")
         if row.is_reason_only:
             right = "none"
         elif row.blank:

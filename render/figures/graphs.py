@@ -69,8 +69,8 @@ def _places(graph: Graph, sizes: dict[str, complex]) -> dict[str, Place]:
     is_dense = is_labelled and max(map(len, layers)) > 1
     widths = [max(sizes[name].real for name in layer) for layer in layers]
     spare = (_WIDTH - sum(widths)) / max(len(layers) - 1, 1)
-    gap = min(max(spare, 30 if is_labelled else 13), 125 if is_dense else 42)
-    row_step = max(size.imag for size in sizes.values()) + (30 if is_dense else 18)
+    gap = min(max(spare, 30 if is_labelled else 13), 150 if is_dense else 42)
+    row_step = max(size.imag for size in sizes.values()) + (36 if is_dense else 18)
     places: dict[str, Place] = {}
     x = leaves_end = -_WIDTH
     for layer, width in zip(layers, widths, strict=True):
@@ -188,17 +188,21 @@ def _draw_arrow(canvas: Canvas, path: list[Place], *, emphasised: bool) -> None:
 def _draw_edge_labels(
     canvas: Canvas, edges: Sequence[Edge], paths: list[list[Place]], obstacles: list[Box]
 ) -> None:
-    """Each label sits on its edge, as near the middle as other edges and labels allow."""
+    """Each label sits on its edge, as far from the other edges as it can, up to a point."""
+    import numpy as np
+
     for edge, path in zip(edges, paths, strict=True):
         if not edge.label:
             continue
         [size] = canvas.sizes([(Math(edge.label),)])
         ink = [place for other in paths if other is not path for place in other]
+        offsets = np.subtract.outer(path, [*ink, path[0], path[-1]])
+        gaps = np.maximum(abs(offsets.real) - size.real / 2, abs(offsets.imag) - size.imag / 2)
         costs = [
-            sum(Box(place, size).holds(point, 5) for point in ink)
-            + 50 * sum(Box(place, size).meets(other, 6) for other in obstacles)
-            + 2 * abs(index / len(path) - 0.5)
-            for index, place in enumerate(path)
+            50 * sum(Box(place, size).meets(other, 6) for other in obstacles)
+            - min(clearance, 8)
+            + abs(index / len(path) - 0.5)
+            for index, (place, clearance) in enumerate(zip(path, gaps.min(axis=1), strict=True))
         ]
         centre = path[costs.index(min(costs))]
         obstacles.append(Box(centre, size))

@@ -34,9 +34,16 @@ _COMMANDS = {
 
 
 class BodyWriter:
-    """Writes an article's pieces. `figure_files` gives each figure's path by its name."""
+    """Writes an article's pieces. `figure_files` gives each figure's path by its name.
 
-    def __init__(self, figure_files: Mapping[str, str], width: float) -> None:
+    Displays start at the left margin, to leave room for reasons. In a document that is not
+    ours, and so may centre them, `flush` sees to that.
+    """
+
+    def __init__(
+        self, figure_files: Mapping[str, str], width: float, *, flush: bool = False
+    ) -> None:
+        self._flush = flush
         self._figure_files = figure_files
         self._width = width
 
@@ -49,11 +56,11 @@ class BodyWriter:
             source = self._piece(piece)
             if not isinstance(piece, Display):
                 parts.append("\n\n" + source)
-            elif isinstance(before, Paragraph):
+            elif isinstance(before, Paragraph | Display):
                 parts.append("\n" + source)
             else:
                 # Without this, TeX sets an empty line above a display that opens a paragraph.
-                parts.append("\n\\opendisplay\n" + source)
+                parts.append("\n\\noindent\n" + source)
         return "".join(parts).lstrip("\n")
 
     def _piece(self, piece: Piece) -> str:
@@ -81,8 +88,8 @@ class BodyWriter:
                 cells = [unmarked(cell) for cell in self.cells(row)]
                 mark = r"\notag" if row.number is None else ""
                 mark = rf"\label{{{key(row.label)}}}" if row.label else mark
-                rows.append((row_source(cells, mark), row, row is step[-1]))
-        return aligned("flalign", rows)
+                rows.append((row_source(cells, mark, flush=self._flush), row, row is step[-1]))
+        return aligned("flalign" if self._flush else "align", rows)
 
     def cells(self, row: Row) -> list[str]:
         """The left side, the rest of the formula, and the reason."""
@@ -129,7 +136,7 @@ class BodyWriter:
             rf"p{{{width * TABLE_SIZE / self._width - 0.0005:.3f}\linewidth}}"
             for side, width in zip(table.align, table.widths, strict=True)
         )
-        header = " & ".join(rf"\textbf{{{self.text(cell)}}}" for cell in table.header)
+        header = " & ".join(rf"\bfseries {self.text(cell)}" for cell in table.header)
         rows = [" & ".join(map(self.text, row)) + r" \\" for row in table.rows]
         head = [r"\toprule", header + r" \\", r"\midrule"]
         body = self.placed_table(f"{{@{{}}%\n  {columns}@{{}}}}", head, rows, table)
@@ -169,15 +176,20 @@ class FrameWriter(BodyWriter):
 
     def display(self, display: Display) -> str:
         rows = []
-        for step in display.steps:
-            self._slide += 1
+        for index, step in enumerate(display.steps):
+            is_repeated = display.repeats_step and not index
+            self._slide += not is_repeated
             for row in step:
                 cells = [self._shown(cell) for cell in self.cells(row)]
-                tag = rf"\only<{self._slide}->{{\tag{{{row.number}}}}}" if row.number else ""
+                tag = (
+                    rf"\only<{max(self._slide, 1)}->{{\tag{{{row.number}}}}}" if row.number else ""
+                )
                 rows.append((row_source(cells, tag), row, row is step[-1]))
-        return aligned("flalign*", rows)
+        return aligned("align*", rows)
 
     def _shown(self, cell: str) -> str:
+        if not self._slide:
+            return unmarked(cell)
         marked = marked_with(cell, rf"\changed<{self._slide}>")
         return rf"\uncover<{self._slide}->{{{{}}{marked}}}" if cell and self._slide > 1 else marked
 
@@ -206,14 +218,16 @@ class _StatementWriter(FrameWriter):
             for step in display.steps
             for row in step
         ]
-        return aligned("flalign*", rows)
+        return aligned("align*", rows)
 
 
-def row_source(cells: Sequence[str], mark: str) -> str:
+def row_source(cells: Sequence[str], mark: str, *, flush: bool = False) -> str:
     left, right, reason = cells
-    return f"{left} &{' ' * right[:1].isalnum()}{right} && {reason} {mark}".replace(
-        "  ", " "
-    ).strip()
+    tab = "&" if right.startswith(("=", "<", ">", "\\")) else "& "
+    # Without the reason's column, flalign would push the formula to the right.
+    return " ".join(
+        filter(None, [left, f"{tab}{right}".rstrip(), "&&" * bool(reason or flush), reason, mark])
+    )
 
 
 def aligned(environment: str, rows: Sequence[tuple[str, Row, bool]]) -> str:

@@ -30,7 +30,7 @@ def article(
         "paper": f"{look.paper}paper",
         "preamble": preamble.strip(),
         "heading": _heading(document),
-        "body": BodyWriter(figure_files, width).pieces(pieces),
+        "body": BodyWriter(figure_files, width, flush=look.template is not None).pieces(pieces),
         **{
             field: latex_text(getattr(document, field))
             for field in ("title", "subtitle", "course", "date")
@@ -53,7 +53,6 @@ def slides(
         "date": document.date,
     }
     parts = [
-        "\n".join(f"\\{name}[]{{{latex_text(text)}}}" for name, text in fields.items()),
         "\\begin{frame}[plain,c,noframenumbering]\n\\titlepage\n\\end{frame}",
     ]
     for frame in frames:
@@ -70,14 +69,15 @@ def slides(
     values = {
         "preamble": (_part("common") + _part("macros")).strip(),
         "own preamble": own.strip(),
+        "title": "\n".join(f"\\{name}[]{{{latex_text(text)}}}" for name, text in fields.items()),
         "body": "\n\n".join(parts),
     }
     return _package_options(Look(preamble=own)) + _filled(_part("slides"), values)
 
 
 def fragment(pieces: Sequence[Piece], width: float) -> str:
-    writer = BodyWriter({}, width)
-    displays = "\n".join(writer.pieces([piece]).removeprefix("\\opendisplay\n") for piece in pieces)
+    writer = BodyWriter({}, width, flush=True)
+    displays = "\n".join(writer.pieces([piece]).removeprefix("\\noindent\n") for piece in pieces)
     return f"% Needs amsmath, amssymb, graphicx and xcolor.\n{_part('macros')}{displays}\n"
 
 

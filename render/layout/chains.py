@@ -5,6 +5,7 @@ Lengths are in em of the text's size.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -52,6 +53,8 @@ class Display:
     """Steps that share an alignment point."""
 
     steps: tuple[Step, ...]
+    repeats_step: bool = False
+    """On a slide: the first step is the last of the slide before, shown again."""
 
 
 def formulas_of(lines: Sequence[Line]) -> list[str]:
@@ -143,8 +146,9 @@ class ChainLayout:
             reason = self._breaker.fitted(reason, 0.9 * wrap / REASON_SIZE)
             rows[-1] = replace(rows[-1], reason=reason, reason_width=wrap)
             return tuple(rows)
-        wrap = self._room if width > self._room else 0.0
-        reason = self._breaker.fitted(reason, 0.9 * self._room / REASON_SIZE)
+        lines = math.ceil(width / self._room)
+        wrap = min(width / lines + 3, self._room) if lines > 1 else 0.0
+        reason = self._breaker.fitted(reason, 0.9 * (wrap or self._room) / REASON_SIZE)
         return (*rows, Row(reason=reason, reason_width=wrap))
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import groupby, pairwise
 
-from render.document import Heading, Paragraph, Run, Text, runs
+from render.document import Heading, Math, Paragraph, Run, Text, runs
 from render.embedded.typesetter import Typesetter
 from render.layout.chains import REASON_SIZE, Display, Row, Step
 from render.layout.pieces import (
@@ -24,8 +24,9 @@ from render.layout.pieces import (
 )
 from render.layout.tables import TABLE_SIZE, SetTable
 
-_LINE = 1.25
-_GAP = 0.75
+_LINE = 1.22
+_GAP = 0.6
+_TITLE_WIDENING = 1.45
 _BLANK_HEIGHT = 2.6
 
 
@@ -71,10 +72,18 @@ class Cutter:
             else:
                 sections.append((sections[-1][0], piece, []))
         return [
-            Frame(problem, part, tuple(group), min(1, self._height / self._total(group)))
+            frame
             for problem, part, content in sections
-            for group in self._groups(content)
+            for frame in self._frames(Frame(problem, part, tuple(content)))
         ]
+
+    def _frames(self, section: Frame) -> Iterator[Frame]:
+        [title] = self._typesetter.text_sizes([frame_title(section, "")])
+        extra_lines = int(title.width * _TITLE_WIDENING / self._width)
+        height = self._height - 1.5 * min(extra_lines, 4)
+        cutter = Cutter(self._typesetter, self._width, height)
+        for group in cutter._groups(section.pieces):
+            yield replace(section, pieces=tuple(group), scale=min(1, height / self._total(group)))
 
     def short_statements(self, pieces: Sequence[Piece]) -> list[Piece]:
         """The pieces, with each tall statement as several: TeX cannot break a shaded box."""
@@ -86,7 +95,7 @@ class Cutter:
         ]
 
     def _cut_up(self, statement: SetStatement) -> list[Piece]:
-        return [piece for group in self._groups([statement]) for piece in group]
+        return [piece for group in self._packed([statement]) for piece in group]
 
     def _groups(self, pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
         """Runs of pieces that fit the height; figures, algorithms and tables stand alone."""
@@ -108,11 +117,17 @@ class Cutter:
             for inner_index, inner in enumerate(_contents(piece))
             for unit in self._units(inner)
         ]
+
+        def between(start: int, end: int) -> list[Piece]:
+            if start and (repeated := self._repeated(units[start - 1], units[start])):
+                return _merged([repeated, *units[start:end]])
+            return _merged(units[start:end])
+
         best: list[tuple[float, int]] = [(0.0, 0)]
         for end in range(1, len(units) + 1):
             options = []
             for start in range(end - 1, -1, -1):
-                fill = self._total(_merged(units[start:end])) / self._height
+                fill = self._total(between(start, end)) / self._height
                 if fill > 1 and options:
                     break
                 penalty = _cut_penalty(units[start - 1], units[start]) if start else 0
@@ -121,7 +136,17 @@ class Cutter:
         cuts = [len(units)]
         while cuts[-1]:
             cuts.append(best[cuts[-1]][1])
-        return [_merged(units[start:end]) for start, end in pairwise(reversed(cuts))]
+        return [between(start, end) for start, end in pairwise(reversed(cuts))]
+
+    def _repeated(self, before: _Unit, after: _Unit) -> _Unit | None:
+        """The step before a cut, which the audience needs to follow the next one."""
+        if before.origin != after.origin or before.shaded or not isinstance(before.part, Display):
+            return None
+        rows = (row for row in before.part.steps[0] if not row.is_reason_only)
+        step = tuple(replace(row, reason="", reason_width=0) for row in rows)
+        repeated = Display((step,), repeats_step=True)
+        fits = self._total([repeated, after.part]) < 0.75 * self._height
+        return replace(before, part=repeated) if step and fits else None
 
     def _units(self, piece: Piece) -> Sequence[Piece]:
         """The smallest parts that a piece may be cut into."""
@@ -132,7 +157,7 @@ class Cutter:
                 return [Display((part,)) for step in steps for part in self._step_parts(step)]
             case SetTable(rows=rows) if rows:
                 return [replace(piece, rows=(row,)) for row in rows]
-            case SetAlgorithm(instructions=lines):
+            case SetAlgorithm(instructions=lines) if self._tall(piece) > 1.4 * self._height:
                 starts = [i for i, line in enumerate(lines) if line.opens_statement]
                 spans = pairwise([0, *starts[1:], len(lines)])
                 return [replace(piece, instructions=lines[start:end]) for start, end in spans]
@@ -162,17 +187,19 @@ class Cutter:
                 return width * drawing.height / drawing.width + caption_height + 0.9
             case SetAlgorithm(caption=caption, instructions=lines):
                 texts = (caption, *(line.text for line in lines))
-                return 1.5 + sum(self._text_height(t, 0.85 * self._width) + 0.2 for t in texts)
+                return 1.5 + sum(self._text_height(t, 0.85 * self._width) + 0.1 for t in texts)
             case SetTable(caption=caption, widths=widths):
                 rows = (piece.header, *piece.rows)
-                cells = sum(max(map(self._text_height, row, widths)) + 0.35 for row in rows)
-                return 1.5 + self._text_height(caption, 0.9 * self._width) + TABLE_SIZE * cells
+                cells = sum(max(map(self._text_height, row, widths)) + 0.25 for row in rows)
+                return 1 + self._text_height(caption, 0.9 * self._width) + TABLE_SIZE * cells
         return _LINE
 
     def _text_height(self, text: Text, width: float) -> float:
         natural = sum(size.width for size in self._typesetter.text_sizes(_sentences(text)))
-        lines = 1 if natural * 1.05 <= width else math.ceil(natural * 1.1 / width)
-        return lines * _LINE + 0.25 * sum(not isinstance(run, str) for run in runs(text)) ** 0.5
+        lines = 1 if natural * 1.05 <= width else math.ceil(natural * 1.06 / width)
+        sizes = self._typesetter.formula_sizes(_formulas(text), display=False)
+        excess = sorted((max(size.height - 1, 0) for size in sizes), reverse=True)
+        return lines * _LINE + sum(excess[:lines])
 
     def _row_height(self, row: Row) -> float:
         reason = REASON_SIZE * _LINE
@@ -182,7 +209,7 @@ class Cutter:
             return reason + 0.2
         left, body = self._typesetter.formula_sizes([row.left, row.body])
         # TeX's growing brackets are a size larger than Typst's.
-        brackets = 0.5 * (r"\left" in row.left + row.body)
+        brackets = 0.3 * (r"\left" in row.left + row.body)
         formula = max(left.height, body.height * row.scale) + brackets
         return max(formula, reason, _LINE, _BLANK_HEIGHT * bool(row.blank)) + 0.45
 
@@ -195,6 +222,7 @@ class Cutter:
         texts += [c for p in every if isinstance(p, SetTable) for row in p.rows for c in row]
         texts += [row.reason for row in rows if row.reason_width]
         self._typesetter.text_sizes(part for text in texts for part in _sentences(text))
+        self._typesetter.formula_sizes((f for t in texts for f in _formulas(t)), display=False)
 
 
 def _contents(piece: Piece) -> Sequence[Piece]:
@@ -226,12 +254,16 @@ def _joined(first: Piece, second: Piece) -> Piece:
         case Paragraph(), Paragraph():
             return Paragraph((*runs(first.text), *runs(second.text)))
         case Display(), Display():
-            return Display(first.steps + second.steps)
+            return replace(first, steps=first.steps + second.steps)
         case SetTable(), SetTable():
             return replace(first, rows=first.rows + second.rows)
         case SetAlgorithm(), SetAlgorithm():
             return replace(first, instructions=first.instructions + second.instructions)
     raise TypeError(f"{type(first).__name__} is never cut")
+
+
+def _formulas(text: Text) -> list[str]:
+    return [run.latex for run in runs(text) if isinstance(run, Math)]
 
 
 def _sentences(text: Text) -> list[Text]:

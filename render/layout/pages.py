@@ -20,7 +20,7 @@ class Geometry:
     height: float
 
 
-SLIDE = Geometry(10, 144 * _POINTS_PER_MM / 10, 19.6)
+SLIDE = Geometry(10, 144 * _POINTS_PER_MM / 10, 20.4)
 UNKNOWN_PAGE = Geometry(_ARTICLE_SIZE, 32, 46)
 """For a page that someone else sets up: LaTeX's article is this wide at its narrowest."""
 

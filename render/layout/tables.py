@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from render.document import Emphasis, Math, Table, Text, runs
 from render.layout.breaking import Breaker
@@ -26,7 +26,7 @@ class SetTable:
 
 def set_table(table: Table, number: int, breaker: Breaker, width: float) -> SetTable:
     """Columns keep their natural width if all fit; otherwise they share what is spare."""
-    columns = list(zip(table.header, *table.rows, strict=True))
+    columns = list(zip(map(_bold, table.header), *table.rows, strict=True))
     words = [[word for cell in column for word in _words(cell)] for column in columns]
     breaker.text_widths(text for column in (*columns, *words) for text in column)
     room = width / TABLE_SIZE - COLUMN_GAP * (len(columns) - 1) - 0.1
@@ -63,11 +63,17 @@ def _shared(least: list[float], natural: list[float], room: float) -> list[float
     return widths
 
 
+def _bold(cell: Text) -> Text:
+    return tuple(Emphasis(run, strong=True) if isinstance(run, str) else run for run in runs(cell))
+
+
 def _words(cell: Text) -> list[Text]:
     found: list[Text] = []
     for run in runs(cell):
-        if isinstance(run, str | Emphasis):
-            found += (run if isinstance(run, str) else run.text).split()
+        if isinstance(run, str):
+            found += run.split()
+        elif isinstance(run, Emphasis):
+            found += [(replace(run, text=word),) for word in run.text.split()]
         elif isinstance(run, Math):
             found.append((run,))
     return found
