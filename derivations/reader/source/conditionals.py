@@ -36,8 +36,7 @@ def decide(name: str, stream: Stream, table: Table, in_math: bool) -> bool | Non
             stream.put_back(stream.argument())
         return first == spell(filter(None, [stream.single()]))
     if name == "\\ifx":
-        first, second = (_meaning(stream.single(), table) for _ in range(2))
-        return first == second
+        return _meaning(stream.single(), table) == _meaning(stream.single(), table)
     return None
 
 

@@ -38,7 +38,7 @@ def math_tokens(text: Text, start: int, content: str, *, arrow_accents: bool) ->
 
 def _pattern(content: str, arrow_accents: bool) -> str:
     escapes = [r"\\{4}|\\{3}(?=\s)|\\[_*]|(?<=\d)%|&(?:lt|gt|amp|nbsp);"]
-    has_rows = "\\begin" in content or "&" in content or "\\substack" in content
+    has_rows = "\\begin" in content or re.search("&(?![a-z]+;)", content) or "\\substack" in content
     if _DOUBLED_COMMAND.search(content) and not re.search(r"(?<!\\)\\[A-Za-z]", content):
         escapes.append(r"\\\\(?:[A-Za-z]+|[{}|,;!_])")
     if "\\\\{" in content and "\\\\}" in content:

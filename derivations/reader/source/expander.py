@@ -5,6 +5,8 @@ from derivations.reader.source.definitions import DEFINERS, FALSE, TRUE, Table
 from derivations.reader.source.model import Macro, Parameter, Token, spell
 from derivations.reader.source.stream import Stream
 
+_CALL_COST = 4
+
 
 class Expander:
     """Hands out a stream's tokens with macros expanded, definitions made and branches chosen."""
@@ -48,7 +50,8 @@ class Expander:
                 made += arguments[int(text[1:]) - 1]
                 if len(made) > limits.MACRO_TOKENS:
                     break
-        self._count(token, len(made) + 1)
+        self._count(token, len(made) + _CALL_COST)
+        self.stream.budget.spend(_CALL_COST)
         self.stream.put_back(made)
 
     def _count(self, call: Token, tokens: int) -> None:
@@ -98,6 +101,8 @@ class Expander:
                 self._open_conditionals -= 1
                 if name != "\\fi":
                     conditionals.skip_branch(stream, to_else=False)
+        elif not name.startswith(("\\if", "\\If", "\\@if")):
+            return False
         elif conditionals.is_chooser(name):
             branch = conditionals.choose(name, stream, self.table)
             stream.put_back(branch or [])

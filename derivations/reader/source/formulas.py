@@ -1,9 +1,12 @@
 """Collects the tokens of one formula, up to its closing delimiter."""
 
+import re
+from string import ascii_letters, digits
+
 from derivations.reader.source import limits
 from derivations.reader.source.expander import Expander
 from derivations.reader.source.lexer import PARAGRAPH, is_word, letters, words
-from derivations.reader.source.model import Formula, Token, Unreadable, is_control_word
+from derivations.reader.source.model import Formula, Token, Unreadable, is_control_word, spell
 from derivations.reader.source.unicode import as_latex
 
 # The number of arguments that lay each display out.
@@ -27,6 +30,8 @@ _ARITY = {
 }
 _OPENING = frozenset(("{", "(", "[", "\\{", "\\begin"))
 _CLOSING = frozenset(("}", ")", "]", "\\}", "\\end"))
+_PLAIN = frozenset(ascii_letters + digits + "+-=^_,.&|/'")
+_STANDARD = re.compile("[pbBvV]?matrix|cases")  # redefined for their spacing alone
 _NEVER_INSIDE = frozenset((PARAGRAPH, "\\item", "\\section", "\\subsection", "\\chapter"))
 
 
@@ -34,11 +39,18 @@ def read_formula(
     expander: Expander, opening: Token, closing: str, *, display: bool
 ) -> Formula | Unreadable:
     """Read up to `closing`: a delimiter, an environment's name, or empty for the stream's end."""
+    expander.stream.budget.spend(10)
     collector = _Collector(expander, closing)
     expander.in_math = True
     if collector.environment in DISPLAYS:
         collector.read_layout()
-    collector.read()
+    try:
+        collector.read()
+    except limits.ExhaustedError as error:
+        # The formula's own fault is the one that the author can mend.
+        if collector.fault:
+            raise limits.ExhaustedError(f"{collector.fault} (the rest was not read)") from error
+        raise
     expander.in_math = False
     if collector.fault:
         return Unreadable(collector.fault, opening.span)
@@ -73,9 +85,14 @@ class _Collector:
         while True:
             try:
                 token = self.expander.next()
+                if token and token.text in _PLAIN:
+                    self._keep(token)
+                    continue
                 if token is None or self._interrupts(token):
                     self._unclosed()
                     return
+                if token.text in ("\\begin", "\\end") and self._expand_environment(token):
+                    continue
                 if self._closes(token):
                     return
                 if not self.fault:
@@ -120,18 +137,26 @@ class _Collector:
         self.math_in_text = not self.fault and self.tokens[-1].text == "{"
         return self.math_in_text
 
+    def _name_ahead(self) -> tuple[str, list[Token]]:
+        """Take an environment's name, and give it with all the tokens that spell it."""
+        marks = [*filter(None, [self.stream.single()])] if self.stream.peek() == "{" else []
+        marks += self.stream.until("}", keep=True) if marks else []
+        return spell(marks[1:-1]).strip(), marks
+
+    def _expand_environment(self, token: Token) -> bool:
+        """Expand the begin or end code of an environment, if it is the author's."""
+        name, marks = self._name_ahead()
+        own = self.expander.table.macros.get(f"{token.text}{{{name}}}")
+        if own and name.rstrip("*") not in DISPLAYS and not _STANDARD.fullmatch(name):
+            self.expander.call(token, own)
+            return True
+        self.stream.put_back(marks)
+        return False
+
     def _environment_closes(self, token: Token) -> bool:
-        """Pass an inner environment's marks on, or expand them if they are the author's."""
-        argument = self.stream.argument()
-        name = "".join(each.text for each in argument).strip()
+        name, marks = self._name_ahead()
         if token.text == "\\end" and name == self.closing and name not in self.environments:
             return True
-        own = self.expander.table.macros.get(f"{token.text}{{{name}}}")
-        if own and name.rstrip("*") not in DISPLAYS and not name.endswith(("matrix", "cases")):
-            self.expander.call(token, own)
-            return False
-        last = self.stream.last or token.span
-        marks = [token._replace(text="{"), *argument, Token("}", last, token.macro)]
         if token.text == "\\begin":
             self.environments.append(name)
         elif self.environments:
@@ -146,6 +171,7 @@ class _Collector:
     def _add(self, token: Token) -> None:
         text = token.text
         if is_word(token):
+            self.stream.budget.spend(len(token.text) // 2)
             self.tokens += letters(token)
         elif text in (" ", PARAGRAPH):
             self._add_blank(token)
@@ -154,11 +180,19 @@ class _Collector:
         elif text.isascii() or self._in_text():
             self.tokens.append(token)
             self._track(text)
+        elif text == "√":
+            self._root(token)
         else:
             parts = words(as_latex(text))
             name = token.macro or (text if len(parts) > 1 else None)
             self.tokens += [Token(part, token.span, name) for part in parts]
         if len(self.tokens) > limits.FORMULA_TOKENS:
+            self._give_up(limits.TOO_LONG)
+
+    def _keep(self, token: Token) -> None:
+        if len(self.tokens) < limits.FORMULA_TOKENS:
+            self.tokens.append(token)
+        elif not self.fault:
             self._give_up(limits.TOO_LONG)
 
     def _in_text(self) -> bool:
@@ -167,7 +201,7 @@ class _Collector:
     def _add_blank(self, token: Token) -> None:
         before = self.tokens[-1].text if self.tokens else " "
         if before != " " and not is_control_word(before):
-            self.tokens.append(token._replace(text=" "))
+            self.tokens.append(token if token.text == " " else token._replace(text=" "))
 
     def _unwrap(self, token: Token) -> None:
         inside = self.stream.argument()
@@ -176,6 +210,19 @@ class _Collector:
         elif self.tokens and self.tokens[-1].text in ("^", "_"):
             inside = [token._replace(text="{"), *inside, token._replace(text="}")]
         self.stream.put_back(inside)
+
+    def _root(self, sign: Token) -> None:
+        """A typed root sign covers a whole bracket or number, and `\\sqrt` only one token."""
+        inside: list[Token] = []
+        if self.stream.peek() == "(":
+            inside += filter(None, [self.stream.single()])
+            inside += self.stream.until(")", nests="(", keep=True)
+        else:
+            while self.stream.peek(blanks=not inside) in tuple("0123456789."):
+                inside += filter(None, [self.stream.single()])
+        if inside:
+            inside = [Token("{", sign.span, "√"), *inside, Token("}", inside[-1].span, "√")]
+        self.stream.put_back([sign._replace(text="\\sqrt"), *inside])
 
     def _track(self, text: str) -> None:
         self.braces += (text == "{") - (text == "}")
@@ -211,7 +258,9 @@ class _Collector:
                 name = token.macro or token.text
                 taken += [Token("{", token.span, name), token, Token("}", token.span, name)]
             elif ahead == "{":
-                taken += [token, *self.stream.until("}", keep=True)]
+                taken += [token, *self.stream.short_group()]
+                if taken[-1].text != "}":
+                    break
             else:
                 taken.append(token)
         self.stream.put_back(taken)

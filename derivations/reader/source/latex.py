@@ -122,7 +122,10 @@ class _File:
 
     def _handle(self, token: Token) -> None:
         name = token.text
-        if name in ("\\begin", "\\end"):
+        if name[0] not in "\\{}$":
+            if not self.silent:
+                self.pieces.say(_SPOKEN.get(name, name), token.span)
+        elif name in ("\\begin", "\\end"):
             self._environment(token)
         elif name in ("{", "\\begingroup"):
             self.table.open_group()
@@ -135,10 +138,8 @@ class _File:
         elif name == "$":
             display = self.stream.accept("$", blanks=False)
             self._formula(token, "$$" if display else "$", display)
-        elif name[0] == "\\":
-            self._command(token)
         else:
-            self.pieces.say(_SPOKEN.get(name, name), token.span)
+            self._command(token)
 
     def _formula(self, opening: Token, closing: str, display: bool) -> None:
         self.reading.reached = opening.span
@@ -200,9 +201,9 @@ class _File:
             return False
         opening = self.stream.take()
         assert opening is not None
-        group = self.stream.until("}", keep=True)
+        group = self.stream.short_group()
         self.stream.put_back([opening, *group])
-        return len(group) < 30 and all(token.text != "$" for token in group)
+        return 0 < len(group) < 30 and all(token.text != "$" for token in group)
 
     def _options(self) -> str:
         """Read an overlay and an optional argument, and return the words of the latter."""
@@ -334,6 +335,7 @@ class _File:
         if includes.is_picture(name):
             return
         project = self.project
+        self.reading.budget.spend(100)
         try:
             path = self._find(name)
             if fault := self._refusal(path):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from derivations.reader.source.model import Token
+from derivations.reader.source.model import Span, Token
 from derivations.reader.source.text import Text
 
 PARAGRAPH = "\\par"
@@ -12,8 +12,9 @@ DIRECTIVE = re.compile(r"[% ]*(?:(assume) *:|derive *: *ignore\b)", re.IGNORECAS
 _VERBATIM = "[vV]erbatim|BVerbatim|lstlisting|minted|comment|filecontents|alltt|pycode|Sinput"
 _SUPERSCRIPTS = "²³¹⁰ⁱ⁴-ⁿʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻ"
 _SUBSCRIPTS = "₀-ₜᵢ-ᵪⱼ"
+_ACCENT = "[\u0300-\u036f\u20d7]"
 _TOKEN = re.compile(
-    rf"""(?P<plain>[A-Za-z]+|[!-$&-\[\]-~])
+    rf"""[A-Za-z]+(?!{_ACCENT})|[!-$&-\[\]-~](?!{_ACCENT})|[ ](?![ \n])
     |(?P<blank>[ \n]+)
     |(?P<comment>%[^\n]*(?:\n[ ]*(?![ \n]))?)
     |(?P<skipped>\\begin[ ]?\{{(?P<name>(?:{_VERBATIM})\*?)\}}
@@ -22,10 +23,11 @@ _TOKEN = re.compile(
             [^\n]*?(?:(?P=mark)|(?=\n)|\Z)
         |\\(?:url|href|path|lstinline|mintinline\{{\w+\}})\{{[^}}\n]*\}}?)
     |(?P<space>\\(?:\n|\Z))
-    |\\[A-Za-z@]+|\\.|[{_SUPERSCRIPTS}]+|[{_SUBSCRIPTS}]+|.""",
+    |\\[A-Za-z@]+|\\.|[{_SUPERSCRIPTS}]+|[{_SUBSCRIPTS}]+|.{_ACCENT}{{0,3}}""",
     re.VERBOSE,
 )
-_MARKS = re.compile("[\u0300-\u036f\u20d7]{1,3}")
+# A NamedTuple's own constructor is a Python function, and would double the cost of a token.
+_new = tuple.__new__
 
 
 def lex(text: Text, start: int = 0, content: str | None = None) -> Iterator[Token]:
@@ -35,25 +37,28 @@ def lex(text: Text, start: int = 0, content: str | None = None) -> Iterator[Toke
     beginning with `%`.
     """
     content = text.content if content is None else content
-    position = 0
-    while match := _TOKEN.match(content, position):
-        word, kind, first, position = match[0], match.lastgroup, position, match.end()
-        if kind == "blank":
-            word = PARAGRAPH if word.count("\n") > 1 else " "
-        elif kind == "comment":
-            if not DIRECTIVE.match(word):
+    file, cell = text.file, text.cell
+    line = left = right = -1
+    for match in _TOKEN.finditer(content):
+        word = match[0]
+        if kind := match.lastgroup:
+            if kind == "blank":
+                word = PARAGRAPH if word.count("\n") > 1 else " "
+            elif kind == "space":
+                word = "\\ "
+            elif kind == "comment" and DIRECTIVE.match(word):
+                word = word.partition("\n")[0]
+            else:
                 continue
-            word = word.partition("\n")[0]
-        elif kind == "skipped":
-            continue
-        elif kind == "space":
-            word = "\\ "
-        elif marks := _MARKS.match(content, position):
-            if len(word) > 1 and kind == "plain":
-                word, position = word[:-1], position - 1
-            elif len(word) == 1:
-                word, position = word + marks[0], marks.end()
-        yield Token(word, text.span(start + first, start + position))
+        first, last = match.span()
+        if first > right:
+            _, _, line, column, _ = text.span(start + first, start + first)
+            left = first - column
+            right = left + len(text.lines[line - 1])
+        span = _new(
+            Span, (file, cell, line, first - left, (last if last < right else right) - left)
+        )
+        yield _new(Token, (word, span, None))
 
 
 def words(latex: str) -> tuple[str, ...]:
@@ -69,8 +74,8 @@ def is_word(token: Token) -> bool:
 def letters(token: Token) -> list[Token]:
     if token.macro is not None:
         return [Token(letter, token.span, token.macro) for letter in token.text]
-    span = token.span
+    file, cell, line, start, _ = token.span
     return [
-        Token(letter, span._replace(start=column, end=column + 1))
-        for column, letter in enumerate(token.text, span.start)
+        _new(Token, (letter, _new(Span, (file, cell, line, column, column + 1)), None))
+        for column, letter in enumerate(token.text, start)
     ]

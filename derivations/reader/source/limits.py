@@ -7,7 +7,7 @@ NESTING = 60
 MACRO_TOKENS = 100_000  # made by one call, with all the calls inside it
 INCLUDE_DEPTH = 20
 INCLUDED_FILES = 2_000
-DOCUMENT_TOKENS = 3_000_000  # read or made, with all included files
+DOCUMENT_TOKENS = 2_000_000  # read or made, with all included files
 
 TOO_LONG = f"the formula is longer than {FORMULA_TOKENS:,} tokens; split it"
 

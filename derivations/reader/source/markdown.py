@@ -74,7 +74,7 @@ class _Scanner:
         front_matter = _FRONT_MATTER.match(self.content)
         position = front_matter.end() if front_matter else 0
         while match := _MARK.search(self.content, position):
-            self.reading.budget.spend(3)
+            self.reading.budget.spend(6)
             self._say(position, match.start())
             position = self._block(match) or self._inline(match)
         self._say(position, len(self.content))
@@ -120,7 +120,7 @@ class _Scanner:
             return match.end()
         code = re.compile(r"(?: {4}[^\n]*(?:\n|\Z))+").match(self.content, start)
         # Admonitions indent their prose too.
-        if code is None or re.search(r"\$[^\s$][^$]*\$", code[0]):
+        if code is None or self._has_math(*code.span()):
             return match.end()
         return code.end()
 

@@ -133,7 +133,7 @@ _PARAMETERS = {
 
 @cache
 def _parsed(table: str) -> Mapping[str, Macro]:
-    macros = {}
+    macros: dict[str, Macro] = {}
     for line in table.replace("\n    ", "").strip().splitlines():
         names, specification, body = line.split(" :", 2)
         parameters = tuple(_PARAMETERS[letter] for letter in specification.split())

@@ -3,7 +3,7 @@
 import re
 
 from derivations.reader.source import roles
-from derivations.reader.source.model import Boundary, Formula, Piece, Prose, Span
+from derivations.reader.source.model import Assume, Boundary, Formula, Piece, Prose, Span
 
 
 class Pieces:
@@ -34,7 +34,7 @@ class Pieces:
             return
         self._flush(piece.span)
         self._pieces.append(piece)
-        if isinstance(piece, Boundary | Formula):
+        if not isinstance(piece, Assume):
             self._starts_paragraph = isinstance(piece, Boundary)
 
     def finish(self) -> tuple[Piece, ...]:

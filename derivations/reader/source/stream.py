@@ -6,6 +6,8 @@ from derivations.reader.source import limits
 from derivations.reader.source.lexer import PARAGRAPH, is_word, letters
 from derivations.reader.source.model import Span, Token, spell
 
+_SHORT = 60
+
 
 class Stream:
     """Tokens from a text, in front of which others can be put back."""
@@ -14,7 +16,7 @@ class Stream:
         self, tokens: Iterator[Token], budget: limits.Budget, on_comment: Callable[[Token], None]
     ) -> None:
         self._tokens = tokens
-        self._budget = budget
+        self.budget = budget
         self._on_comment = on_comment
         self._pending: list[Token] = []
         self.last: Span | None = None
@@ -22,7 +24,7 @@ class Stream:
 
     def within(self, tokens: Sequence[Token]) -> "Stream":
         """A stream of `tokens` alone."""
-        return Stream(iter(tokens), self._budget, self._on_comment)
+        return Stream(iter(tokens), self.budget, self._on_comment)
 
     def take(self) -> Token | None:
         if self._pending:
@@ -30,7 +32,7 @@ class Stream:
             self.last = token.span
             return token
         for token in self._tokens:
-            self._budget.spend(1)
+            self.budget.spend(1)
             if token.text[0] != "%":
                 self.last = token.span
                 return token
@@ -38,7 +40,7 @@ class Stream:
         return None
 
     def put_back(self, tokens: Sequence[Token]) -> None:
-        self._budget.spend(len(tokens))
+        self.budget.spend(len(tokens))
         self._pending.extend(reversed(tokens))
 
     def drop_expansion(self) -> None:
@@ -50,6 +52,8 @@ class Stream:
 
     def peek(self, *, blanks: bool = True) -> str:
         """The text of the next token, looking past a blank if `blanks`; empty at the end."""
+        if self._pending and self._pending[-1].text != " ":
+            return self._pending[-1].text
         last, seen = self.last, []
         while token := self.take():
             seen.append(token)
@@ -85,17 +89,30 @@ class Stream:
             return None
         return self.until(closing, nests=opening if opening == "(" else None)
 
+    def short_group(self) -> list[Token]:
+        """The rest of a group with its brace; nothing if it is long or never closed."""
+        try:
+            return self.until("}", keep=True, limit=_SHORT)
+        except limits.LimitError:
+            return []
+
     def name(self) -> str:
         return spell(self.argument()).strip()
 
-    def until(self, *ending: str, nests: str | None = None, keep: bool = False) -> list[Token]:
+    def until(
+        self,
+        *ending: str,
+        nests: str | None = None,
+        keep: bool = False,
+        limit: int = limits.MACRO_TOKENS,
+    ) -> list[Token]:
         """The tokens before `ending`, which is taken too and counts only outside braces.
 
         When it never comes, the tokens are left to be read and LimitError is raised.
         """
         found: list[Token] = []
         depth = 0
-        while len(found) <= limits.MACRO_TOKENS and (token := self.take()):
+        while len(found) <= limit and (token := self.take()):
             if ending[-1].isalpha() and is_word(token):
                 self.put_back(letters(token))
                 continue
