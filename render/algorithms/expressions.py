@@ -97,6 +97,10 @@ class NumpyCodegen(ExpressionCodegen):  # type: ignore[misc]  # latexify has no 
 
     def visit_Subscript(self, node: ast.Subscript) -> str:
         indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if any(map(_is_new_axis, indices)) and all(
+            _is_new_axis(index) or ast.unparse(index) == ":" for index in indices
+        ):
+            return self._base(node.value)  # It only prepares broadcasting.
         base = self._base(node.value)
         if re.search(r"(?<!\\)_", base) and not base.endswith(")"):
             base = f"({base})"
@@ -184,19 +188,16 @@ class NumpyCodegen(ExpressionCodegen):  # type: ignore[misc]  # latexify has no 
         return f"{base}^{{{exponent}}}"
 
     def _product(self, node: ast.BinOp) -> str:
-        entrywise = self._is_entrywise(node)
+        kind = self._kind(node)
         factors = []
         for is_left, operand in ((True, _plain(node.left)), (False, _plain(node.right))):
             latex = self.visit(operand)
-            is_product = isinstance(operand, ast.BinOp) and isinstance(
-                operand.op, ast.Mult | ast.MatMult
-            )
-            mixes = is_product and self._is_entrywise(operand) != entrywise
+            mixes = kind != "scaling" and bool(self._kinds(operand) - {kind})
             # A sum sign would swallow the next factor, and a minus sign would subtract.
             misleads = _ends_in_sum(operand) if is_left else latex.startswith("-")
             factors.append(_bracketed(latex) if _is_sum(operand) or mixes or misleads else latex)
         left, right = factors
-        if entrywise:
+        if kind == "entrywise":
             return rf"{left} \odot {right}"
         # Only for vectors is u @ u both common and not a square.
         if isinstance(node.op, ast.MatMult) and left == right and re.match(r"[a-z]", left):
@@ -205,12 +206,21 @@ class NumpyCodegen(ExpressionCodegen):  # type: ignore[misc]  # latexify has no 
             return rf"{left} \cdot {right}"
         return rf"{left}\, {right}" if r"\mathit" in left + right else f"{left} {right}"
 
-    def _is_entrywise(self, node: ast.expr) -> bool:
-        return (
-            isinstance(node, ast.BinOp)
-            and isinstance(node.op, ast.Mult)
-            and not (self._is_scalar(node.left) or self._is_scalar(node.right))
-        )
+    def _kind(self, product: ast.BinOp) -> str:
+        if isinstance(product.op, ast.MatMult):
+            return "matrix"
+        is_scaling = self._is_scalar(product.left) or self._is_scalar(product.right)
+        return "scaling" if is_scaling else "entrywise"
+
+    def _kinds(self, node: ast.expr) -> set[str]:
+        """The kinds of product that stand outside any brackets in the node."""
+        match _plain(node):
+            case ast.UnaryOp(_, operand):
+                return self._kinds(operand)
+            case ast.BinOp(left, ast.Mult() | ast.MatMult(), right) as product:
+                kind = self._kind(product)
+                return self._kinds(left) | self._kinds(right) if kind == "scaling" else {kind}
+        return set()
 
     def _is_scalar(self, node: ast.expr) -> bool:
         match node:
@@ -226,6 +236,10 @@ class NumpyCodegen(ExpressionCodegen):  # type: ignore[misc]  # latexify has no 
                 name, arguments = _called(node)
                 return name in _SCALAR_FUNCTIONS and len(arguments) == 1
         return False
+
+
+def _is_new_axis(index: ast.expr) -> bool:
+    return ast.unparse(index) in ("None", "np.newaxis")
 
 
 def _escaped(name: str) -> str:

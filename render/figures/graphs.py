@@ -22,7 +22,8 @@ _SAMPLES = 48
 
 def draw_graph(graph: Graph, canvas: Canvas) -> None:
     _check(graph)
-    canvas.sizes((Math(each.label),) for each in (*graph.nodes, *graph.edges))
+    labels = [node.label for node in graph.nodes] + [edge.label for edge in graph.edges]
+    canvas.sizes((Math(label),) for label in labels)
     sizes = {}
     for node in graph.nodes:
         [size] = canvas.sizes([(Math(node.label),)])

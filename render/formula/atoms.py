@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -16,6 +17,7 @@ def _commands(names: str) -> frozenset[str]:
 
 _RELATIONS = {"=", "<", ">"} | _commands(
     "le leq ge geq ne neq approx equiv propto sim succ succeq prec preceq iff implies gets "
+    "in notin subset subseteq to mapsto rightarrow leftarrow ll gg perp coloneqq "
     "Rightarrow Leftrightarrow land lor wedge vee"
 )
 _SIGNS = {"+", "-"} | _commands("pm mp")
@@ -33,6 +35,12 @@ _ONE_ARGUMENT = _commands(
     "overline sqrt not"
 )
 _TALL = (r"\frac", r"\dfrac", r"\binom", r"\sum", r"\prod", r"\int", r"\begin")
+
+# What surely starts a factor; d may be a differential.
+_FACTOR = re.compile(
+    r"[A-Za-ce-z0-9(\[]|\\(left|frac|sqrt|sum|prod|int|exp|log|operatorname|math(bf|bb|cal)"
+    r"|boldsymbol|bar|hat|tilde|alpha|beta|lambda|mu|sigma|Sigma|phi|Phi)(?![A-Za-z])"
+)
 
 Kind = Literal["open", "close", "middle", "relation", "sign", "product", "separator", "ordinary"]
 
@@ -173,32 +181,34 @@ def breaks(row: Sequence[Atom]) -> list[Break]:
 
 def _separates_factors(before: Atom, after: Atom) -> bool:
     """Whether a times sign between the two keeps the meaning."""
-    if after.text.startswith(("d", r"\mathrm{d}", r"\text", "!", "/", r"\mid", r"\in")):
+    if not _FACTOR.match(after.text):
         return False
     is_derivative = r"\partial" in before.text or "{d" in before.text
     return before.kind == "close" or (before.text.startswith(r"\frac") and not is_derivative)
 
 
-def written(row: Sequence[Atom], start: int, end: int) -> str:
+def written(row: Sequence[Atom], start: int, end: int, *, least_size: str = "Big") -> str:
     r"""The LaTeX of some atoms. A ``\left`` whose ``\right`` is not among them gets a size."""
     pieces = []
     for index in range(start, end):
         atom = row[index]
         if atom.span and (atom.span[0] < start or atom.span[1] >= end):
-            atom = replace(atom, text=_sized(atom, row[atom.span[0] : atom.span[1]]))
+            atom = replace(atom, text=_sized(atom, row[atom.span[0] : atom.span[1]], least_size))
         pieces.append(atom)
-    return join(
+    latex = join(
         f"{CHANGED}{{{join(atom.text for atom in group)}}}"
         if changed
         else join(atom.text for atom in group)
         for changed, group in groupby(pieces, key=lambda atom: atom.changed)
-    ).removesuffix(" " if not pieces or not pieces[-1].text.endswith("\\ ") else "")
+    )
+    return re.sub(r"(?<!\\) $", "", latex)
 
 
-def _sized(atom: Atom, enclosed: Sequence[Atom]) -> str:
+def _sized(atom: Atom, enclosed: Sequence[Atom], least_size: str) -> str:
     is_tall = any(inner.text.startswith(_TALL) for inner in enclosed)
     side = {"open": "l", "close": "r"}.get(atom.kind, "")
     delimiter = "".join(tokenize(atom.text)[1:]).lstrip()
     if delimiter.startswith("."):
         return "{}" + delimiter[1:]
-    return f"\\{'bigg' if is_tall else 'Big'}{side}{delimiter}"
+    size = "bigg" if is_tall else least_size
+    return f"\\{size}{side}{delimiter}" if size else delimiter

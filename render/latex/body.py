@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from render.algorithms.pseudocode import Instruction
 from render.document import Heading, Paragraph, Text
@@ -66,7 +67,7 @@ class BodyWriter:
     def _piece(self, piece: Piece) -> str:
         match piece:
             case Heading(title, level, points):
-                worth = "" if points is None else rf"\points{{{points_text(points)}}}"
+                worth = "" if points is None else rf"\worth{{{points_text(points)}}}"
                 return f"\\{'sub' * (level - 1)}section*{{{self.text(title)}{worth}}}"
             case Paragraph(text):
                 return _wrapped(self.text(text))
@@ -93,7 +94,7 @@ class BodyWriter:
 
     def cells(self, row: Row) -> list[str]:
         """The left side, the rest of the formula, and the reason."""
-        body = rf"\blank{{{row.blank:.1f}em}}" if row.blank else row.body
+        body = rf"\writehere{{{row.blank:.1f}em}}" if row.blank else row.body
         if row.scale < 1:
             body = rf"\scalebox{{{row.scale}}}{{$\displaystyle {body}$}}"
         wrap = f"[{row.reason_width / self._width:.2f}\\linewidth]" if row.reason_width else ""
@@ -233,7 +234,7 @@ def row_source(cells: Sequence[str], mark: str, *, flush: bool = False) -> str:
 def aligned(environment: str, rows: Sequence[tuple[str, Row, bool]]) -> str:
     """Each row comes as its source, itself, and whether it ends a step."""
     lines = []
-    for (source, _, ends_step), (_, following, _) in zip(rows, rows[1:], strict=False):
+    for (source, _, ends_step), (_, following, _) in pairwise(rows):
         closer = r"[-0.4em]" * (following.is_reason_only and not following.reason_width)
         lines.append(rf"{source} \\{'' if ends_step else '*'}{closer}")
     return _environment(environment, _indented("\n".join([*lines, rows[-1][0]])))

@@ -12,20 +12,19 @@ from render.latex.body import BodyWriter, FrameWriter
 from render.latex.text import latex_text
 from render.layout.frames import Frame, frame_title
 from render.layout.pages import margin
-from render.layout.pieces import Piece
+from render.layout.pieces import Piece, SetAlgorithm
 
 
 def article(
     document: Document, pieces: Sequence[Piece], figure_files: Mapping[str, str], width: float
 ) -> str:
     look = document.look
-    styles = ["common", "macros", "article-style"]
-    page = ""
+    parts = [_package_options(look) + _part("packages") + _part("article-style")]
     if look.template is None:
-        styles.append("page-style")
         if not look.sets_margins:
-            page = f"\\usepackage[margin={margin(look.paper)}mm]{{geometry}}\n"
-    preamble = "".join([_package_options(look), *map(_part, styles), page, "\n", look.preamble])
+            parts.append(f"\\usepackage[margin={margin(look.paper)}mm]{{geometry}}\n")
+        parts.append(_part("page-style"))
+    preamble = "\n".join([*parts, _definitions(pieces), look.preamble])
     values = {
         "paper": f"{look.paper}paper",
         "preamble": preamble.strip(),
@@ -66,8 +65,9 @@ def slides(
     own = re.sub(
         r"\\usepackage(\[[^]]*\])?\{geometry\}|\\geometry\{[^}]*\}", "", document.look.preamble
     )
+    pieces = [piece for frame in frames for piece in frame.pieces]
     values = {
-        "preamble": (_part("common") + _part("macros")).strip(),
+        "preamble": _part("packages") + "\n" + _definitions(pieces).strip(),
         "own preamble": own.strip(),
         "title": "\n".join(f"\\{name}[]{{{latex_text(text)}}}" for name, text in fields.items()),
         "body": "\n\n".join(parts),
@@ -83,6 +83,11 @@ def fragment(pieces: Sequence[Piece], width: float) -> str:
 
 def _part(name: str) -> str:
     return (files("render.latex") / f"{name}.tex").read_text("utf-8")
+
+
+def _definitions(pieces: Sequence[Piece]) -> str:
+    has_algorithm = any(isinstance(piece, SetAlgorithm) for piece in pieces)
+    return "\n".join(map(_part, ["common", "macros", *["algorithms"] * has_algorithm]))
 
 
 def _package_options(look: Look) -> str:

@@ -84,7 +84,7 @@ def _character(character: str) -> str:
     return rf"\ensuremath{{{symbol}}}" if symbol else f"{{[}}U+{ord(character):04X}{{]}}"
 
 
-_SYMBOLS = dict(
+_SYMBOLS: dict[str, str] = dict(
     pair.split(":")
     for pair in re.findall(
         r"\S+",

@@ -105,7 +105,7 @@ def _cheapest(places: list[Break], offsets: list[float], room: float) -> list[Br
     """The breaks, with both ends, whose rows, penalties and unevenness cost least."""
     best: list[tuple[float, int]] = [(0.0, 0)]
     for end in range(1, len(places)):
-        options = []
+        options: list[tuple[float, int]] = []
         for start in range(end - 1, -1, -1):
             place = places[start]
             width = offsets[end] - offsets[start] + _indent(place) + _SIGN_WIDTH * bool(place.sign)

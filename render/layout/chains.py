@@ -112,8 +112,13 @@ class ChainLayout:
                 width=first.width + lead_width,
             )
         )
-        hang = r"\quad" if lead.startswith(r"\quad") else ""
-        rows += [replace(row, lead=hang + row.lead, width=row.width + lead_width) for row in rest]
+        hangs = lead.startswith(r"\quad")
+        rows += [
+            replace(
+                row, lead=_indented(row.lead) if hangs else row.lead, width=row.width + lead_width
+            )
+            for row in rest
+        ]
         rows[-1] = replace(rows[-1], number=number, label=line.label if number else None)
         return self._with_reason(rows, line.reason, room)
 
@@ -181,9 +186,17 @@ def _row(part: Part) -> Row:
     return Row(lead=lead, body=part.latex, width=part.width, scale=part.scale)
 
 
+def _indented(lead: str) -> str:
+    return r"\qquad" if lead == r"\quad" else rf"\quad{lead}"
+
+
 def _cost(steps: Sequence[Step]) -> float:
+    """Roughly the number of rows; a broken formula or a wrapped reason counts a little more."""
     return sum(
-        (0.45 if row.is_reason_only else 1) + 0.2 * bool(row.reason_width) + 20 * (1 - row.scale)
+        (0.45 if row.is_reason_only else 1)
+        + 0.25 * row.lead.endswith("quad")
+        + 0.2 * bool(row.reason_width)
+        + 20 * (1 - row.scale)
         for step in steps
         for row in step
     )

@@ -125,7 +125,7 @@ class Cutter:
 
         best: list[tuple[float, int]] = [(0.0, 0)]
         for end in range(1, len(units) + 1):
-            options = []
+            options: list[tuple[float, int]] = []
             for start in range(end - 1, -1, -1):
                 fill = self._total(between(start, end)) / self._height
                 if fill > 1 and options:

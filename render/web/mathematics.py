@@ -13,6 +13,8 @@ from render.formula.mathml import Converter
 from render.formula.tokens import unmarked
 
 _LINKING_ATTRIBUTES = ("href", "id")
+_BRACKETS = frozenset("()[]{}|‖⟨⟩")
+_TALL_TAGS = ("mfrac", "mtable", "munderover", "munder")
 _MACRON, _LOW_LINE = "¯", "\u0332"
 
 
@@ -42,9 +44,18 @@ def markup(tree: Element) -> str:
             element.attrib.pop(name, None)
         if element.tag == "a":
             element.tag = "span"
+        if element.tag == "mrow" and not any(map(_is_tall, element.iter())):
+            # Chromium gives a bracket that may grow the width of its largest size.
+            for child in element.iterfind("mo"):
+                if child.text in _BRACKETS and "minsize" not in child.attrib:
+                    child.set("stretchy", "false")
         # Chromium draws no bar from this font, so a border stands in for it.
         if element.tag in ("mover", "munder") and element[1].text in (_MACRON, _LOW_LINE):
             element.attrib = {"class": "overline" if element.tag == "mover" else "underline"}
             element.tag = "mrow"
             del element[1]
     return ElementTree.tostring(tree, encoding="unicode", method="html")
+
+
+def _is_tall(element: Element) -> bool:
+    return element.tag in _TALL_TAGS or element.text in ("∑", "∏", "∫")

@@ -30,13 +30,14 @@ from render.document import (
 )
 from render.embedded.typesetter import Typesetter
 from render.figures.canvas import Drawing
-from render.formula.atoms import atoms, breaks, written
+from render.formula.atoms import Break, atoms, breaks, written
 from render.formula.tokens import unmarked
 from render.layout.chains import arranged
 from render.layout.numbering import flattened, label_numbers, lines_of, points_text
 from render.web.mathematics import markup, math_css
 
-_WIDEST_LEFT = 12.0
+_WIDEST_LEFT = 10.0
+_LONGEST_PIECE = 14
 _MATH_SIZE = 1.12
 _PIXELS_PER_POINT = 1.7
 
@@ -74,27 +75,34 @@ class Page:
     def _math(self, latex: str, *, display: bool) -> str:
         return markup(self._typesetter.converter.tree(latex, display=display))
 
-    def _wrapping_math(self, latex: str, *, display: bool) -> str:
-        """Browsers never break a formula, so it is cut before its outermost signs."""
+    def _wrapping_math(self, latex: str, *, display: bool, lead: str = "") -> list[str]:
+        """Browsers never break a formula, so it comes in pieces that they can wrap."""
         row = atoms(unmarked(latex))
-        cuts = [place.index for place in breaks(row) if place.penalty < 0.3]
-        return "<wbr>".join(
-            self._math("{}" * bool(start) + written(row, start, end), display=display)
+        cuts = _cuts([place for place in breaks(row) if place.penalty < 6], 0, len(row), 0.3)
+        return [
+            self._math(
+                f"{'{}' if start else lead} {written(row, start, end, least_size='')}",
+                display=display,
+            )
             for start, end in pairwise([0, *cuts, len(row)])
-        )
+        ]
 
     def _text(self, text: Text) -> str:
-        parts = []
+        parts: list[str] = []
         for run in runs(text):
             match run:
                 case Math(latex):
-                    parts.append(self._wrapping_math(latex, display=False))
+                    pieces = self._wrapping_math(latex, display=False)
+                    parts += [part for piece in pieces for part in ("<wbr>", piece)][1:]
                 case Emphasis(words, strong):
                     tag = "strong" if strong else "em"
                     parts.append(f"<{tag}>{escape(words)}</{tag}>")
                 case Ref(label):
                     number = self._numbers.get(label, "?")
                     parts.append(f'<a href="#equation-{number}">({number})</a>')
+                case str() if parts and parts[-1].endswith("</math>") and run[:1] in ",.;:)?!":
+                    # A browser would let the punctuation start a line.
+                    parts[-1] = f'<span class="whole">{parts[-1]}{run[:1]}</span>{escape(run[1:])}'
                 case str():
                     parts.append(escape(run))
         return "".join(parts)
@@ -165,16 +173,18 @@ class Page:
         return f'<div class="chain" style="--left:{column * _MATH_SIZE:.1f}em">\n{steps}\n</div>'
 
     def _step(self, line: Line, number: int | None) -> str:
-        left = self._math(unmarked(line.left), display=True) if line.left else ""
+        left = "<wbr>".join(self._wrapping_math(line.left, display=True)) if line.left else ""
+        [size] = self._typesetter.formula_sizes([line.left])
+        apart = " apart" * (size.width >= _WIDEST_LEFT)
         relation = f"{{}}{line.relation}" if line.relation else ""
         if line.blank or line.boxed:
             left += self._math(relation + "{}", display=True) * bool(relation)
             relation = ""
-        right = self._wrapping_math(f"{relation} {line.right}", display=True)
+        right = "<wbr>".join(self._wrapping_math(line.right, display=True, lead=relation))
         right = '<span class="blank"></span>' if line.blank else right
         reason = f'<span class="reason">{self._text(line.reason)}</span>' if line.reason else ""
         row = (
-            f'<span class="step"><span class="formula"><span class="left">{left}</span>'
+            f'<span class="step"><span class="formula{apart}"><span class="left">{left}</span>'
             f'<span class="right{" boxed" * line.boxed}">{right}</span></span>{reason}</span>'
             f'<span class="number">{f"({number})" if number else ""}</span>'
         )
@@ -194,6 +204,18 @@ class Page:
         about = f'<p class="about">{" ".join(facts)}</p>' if facts else ""
         has_substeps = line.substeps and not line.blank
         return about + (self._chain(line.substeps, counted=False) if has_substeps else "")
+
+
+def _cuts(places: Sequence[Break], start: int, end: int, worst: float) -> list[int]:
+    """The good breaks between two atoms, and poorer ones where a piece is still long."""
+    inside = [place for place in places if start < place.index < end]
+    if inside and end - start > _LONGEST_PIECE:
+        worst = max(worst, min(place.penalty for place in inside))
+    cuts = [place.index for place in inside if place.penalty <= worst]
+    if not cuts:
+        return []
+    spans = pairwise([start, *cuts, end])
+    return sorted([*cuts, *(cut for span in spans for cut in _cuts(inside, *span, worst))])
 
 
 def _plain(text: Text) -> str:

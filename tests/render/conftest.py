@@ -1,6 +1,11 @@
 """A realistic sheet that has every kind of block."""
 
+import io
+import shutil
+import subprocess
+
 import numpy as np
+import pypdf
 import pytest
 
 from render import (
@@ -208,3 +213,32 @@ def sheet():
     return Document(
         "Models & losses", blocks, "Worked solutions", "Machine Learning", "Autumn term"
     )
+
+
+@pytest.fixture(scope="session")
+def awkward():
+    return AWKWARD
+
+
+@pytest.fixture
+def pdflatex(tmp_path):
+    """Compiles one of some files, and gives the log and the PDF."""
+    if shutil.which("pdflatex") is None:
+        pytest.skip("TeX is not installed")
+
+    def run(files, name):
+        for path, content in files.items():
+            (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / path).write_bytes(content)
+        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", f"{name}.tex"]
+        finished = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=200)
+        log = finished.stdout.decode(errors="replace")
+        assert finished.returncode == 0, log[-1500:]
+        return log, (tmp_path / f"{name}.pdf").read_bytes()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def pages():
+    return lambda pdf: pypdf.PdfReader(io.BytesIO(pdf)).pages
