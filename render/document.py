@@ -117,7 +117,7 @@ class Chain:
 
 @dataclass(frozen=True)
 class Result:
-    """A formula in a box, centred, and numbered if it has a label."""
+    """A formula in a box, numbered if it has a label."""
 
     latex: str
     label: str | None = None

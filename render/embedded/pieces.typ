@@ -8,7 +8,7 @@
 })
 
 #let reason-text(body, width) = if width == 0em { box(text(0.82em, quiet-colour, body)) } else {
-  box(width: width, baseline: 50% - 0.25em, {
+  box(width: width, baseline: 0.36em - 50%, {
     set text(0.82em, quiet-colour, top-edge: 0.75em, bottom-edge: -0.25em)
     set par(leading: 0.2em)
     align(right, body)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from render.document import Line, Text
 from render.layout.breaking import Breaker, Part
@@ -19,6 +20,7 @@ _REASON_GAP = 1.2
 _BOX_PADDING = 0.8
 _BLANK_WIDTH = 18.0
 _CONNECTIVES = (r"\iff", r"\implies", r"\impliedby", r"\Leftrightarrow", r"\Rightarrow")
+_SPACED_SIGNS = tuple(f"{sign}{{}}" for sign in _CONNECTIVES)
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,9 @@ class ChainLayout:
 
     def displays(self, lines: Sequence[Line], numbers: Sequence[int | None]) -> list[Display]:
         """One display, or several when long left sides move to rows of their own."""
-        lines = arranged(lines)
+        return self._displays(arranged(lines), numbers)
+
+    def _displays(self, lines: Sequence[Line], numbers: Sequence[int | None]) -> list[Display]:
         lefts = self._breaker.widths(line.left for line in lines)
         columns = sorted({0.0, *(each for each in lefts if each < 0.62 * self._room)}, reverse=True)
         signs = [w for w, line in zip(lefts, lines, strict=True) if line.left in _SPACED_SIGNS]
@@ -85,14 +89,19 @@ class ChainLayout:
             for column in columns
             if column >= max(signs, default=0)
         ]
-        displays: list[list[Step]] = []
-        for line, step in zip(lines, min(options, key=_cost), strict=True):
-            # Within a display, such a row would read as the end of the one above.
-            opens_with_left_side = bool(line.left) and not step[0].left
-            if not displays or opens_with_left_side:
-                displays.append([])
-            displays[-1].append(step)
-        return [Display(tuple(steps)) for steps in displays]
+        steps = min(options, key=_cost)
+        # A left side on a row of its own would read as the end of the row above, and its
+        # relation would not line up with others, so it gets a display to itself.
+        starts = [index for index, line in enumerate(lines) if line.left]
+        moved = {index for index in starts if not steps[index][0].left}
+        cuts = [end for start, end in pairwise([0, *starts]) if end and {start, end} & moved]
+        if not cuts:
+            return [Display(tuple(steps))] if steps else []
+        return [
+            display
+            for start, end in pairwise([0, *cuts, len(lines)])
+            for display in self._displays(lines[start:end], numbers[start:end])
+        ]
 
     def _step(self, line: Line, number: int | None, column: float, *, own_row: bool) -> Step:
         room = self._room - column
@@ -155,9 +164,6 @@ class ChainLayout:
         wrap = min(width / lines + 3, self._room) if lines > 1 else 0.0
         reason = self._breaker.fitted(reason, 0.9 * (wrap or self._room) / REASON_SIZE)
         return (*rows, Row(reason=reason, reason_width=wrap))
-
-
-_SPACED_SIGNS = tuple(f"{sign}{{}}" for sign in _CONNECTIVES)
 
 
 def arranged(lines: Sequence[Line]) -> list[Line]:

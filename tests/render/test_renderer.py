@@ -2,6 +2,7 @@ import re
 import shutil
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -181,3 +182,10 @@ def test_without_tex_only_the_latex_engine_fails(monkeypatch):
     assert Renderer().article(Document("T", ()), "t")["t.pdf"].startswith(b"%PDF")
     with pytest.raises(RenderError, match="needs latexmk"):
         Renderer("latex").article(Document("T", ()), "t")
+
+
+def test_the_example_in_the_manual_runs():
+    manual = (Path(__file__).parents[2] / "docs" / "typesetting.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
+    assert rb"\label{square}" in names["files"]["algebra.tex"]

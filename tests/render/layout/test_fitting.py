@@ -7,6 +7,8 @@ import pytest
 
 from render import Chain, Document, Heading, Line, Look, Paragraph, Renderer, Statement, prose
 from render.embedded.typesetter import Typesetter
+from render.formula.tokens import unmarked
+from render.latex.text import latex_text
 from render.layout.breaking import Breaker
 from render.layout.chains import REASON_SIZE, ChainLayout
 
@@ -94,9 +96,6 @@ def test_a_long_left_side_gets_a_row(breaker):
 
 
 def test_tex_is_never_wider_than_measured(breaker, pdflatex):
-    from render.formula.tokens import unmarked
-    from render.latex.text import latex_text
-
     rng = random.Random(0)
     formulas = [formula(rng, 3) for _ in range(150)]
     reasons = [sentence(rng, 9) for _ in range(40)]
