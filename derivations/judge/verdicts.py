@@ -1,0 +1,102 @@
+"""Shapes first, then sampled worlds, then a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from derivations import numeric
+from derivations import terms as t
+from derivations.judge import hints
+from derivations.judge.judgement import Judgement
+
+MOST_PARTS = 20_000
+_TOO_DEEP = "it is nested too deeply; name some of its parts"
+_GIVEN = {"definition": "a definition", "premise": "a premise", "cited": "a cited theorem"}
+_FAILURES = {
+    "=": "the two sides differ",
+    "!=": "the two sides can be equal",
+    "const": "the two sides differ by more than a constant",
+    "propto": "the two sides are not proportional",
+    "iff": "one statement can hold without the other",
+    "implies": "the first statement can hold without the second",
+}
+
+
+class EngineBug(AssertionError):
+    """The algebra proved a claim that NumPy refutes."""
+
+
+def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Judgement:
+    """Decide a step. With `cross_check`, a proof of a refuted claim raises `EngineBug`."""
+    claim = step.claim
+    if (flawed := _flaw(claim)) is not None:
+        return flawed
+    if step.role in ("definition", "premise"):
+        return Judgement("given", _GIVEN[step.role])
+    report = numeric.sample(claim, context)
+    cancelled: tuple[t.Term, ...] = ()
+    if report.refutation is not None:
+        if cross_check and _proves(claim, context):
+            raise EngineBug(
+                f"{claim} is proved, and yet fails for {numeric.counterexample(report.refutation)}"
+            )
+        for condition in hints.cancelled_factors(claim, context):
+            mended = numeric.sample(claim, context.assume(condition))
+            if mended.outcome == "agrees":
+                report, cancelled = mended, (condition,)
+                break
+    assumed = tuple(dict.fromkeys((*report.hypotheses, *cancelled, *report.added)))
+    if report.refutation is not None:
+        return Judgement(
+            "wrong",
+            _failure(claim),
+            assumed,
+            find_counterexample=partial(numeric.counterexample, report.refutation),
+            find_hint=partial(hints.hint, claim, context),
+        )
+    if step.role == "cited":
+        sampled = "agrees with NumPy" if report.outcome == "agrees" else "could not be sampled"
+        return Judgement("given", f"{_GIVEN['cited']}, which {sampled}", assumed)
+    if report.outcome == "undecided":
+        return Judgement("unchecked", report.reason, assumed)
+    proviso = "".join(f", provided that {hints.in_words(condition)}" for condition in cancelled)
+    if _proves(claim, context.assume(*cancelled, *report.added)):
+        return Judgement(
+            "proved", "shown symbolically, and it agrees with NumPy" + proviso, assumed
+        )
+    return Judgement("tested", "it agrees with NumPy in every sampled world" + proviso, assumed)
+
+
+def plausible(claim: t.Term, context: t.Context) -> bool:
+    """Whether a claim survives one small batch of worlds. This is a filter, and no verdict."""
+    return _flaw(claim) is None and numeric.sample(claim, context, quick=True).outcome == "agrees"
+
+
+def _flaw(claim: t.Term) -> Judgement | None:
+    parts: Iterator[t.Term] = t.walk(claim)
+    if any(count >= MOST_PARTS for count, _ in enumerate(parts)):
+        return Judgement("unchecked", f"it has over {MOST_PARTS} parts; write it with a sum sign")
+    try:
+        _ = claim.shape, hash(claim)
+    except t.ShapeError as error:
+        return Judgement("wrong", str(error), clash=error.term)
+    except RecursionError:
+        return Judgement("unchecked", _TOO_DEEP)
+    return None
+
+
+def _failure(claim: t.Term) -> str:
+    if isinstance(claim, t.Relation):
+        return _FAILURES.get(claim.sign, "the inequality can fail")
+    return "the statement can fail"
+
+
+def _proves(claim: t.Term, context: t.Context) -> bool:
+    try:
+        # SymPy is slow to import, and a step that is not sampled never needs it.
+        from derivations.algebra import prove
+
+        return prove(claim, context)
+    except Exception:  # Whatever goes wrong in a proof, the step has still been tested.
+        return False

@@ -1,0 +1,7 @@
+"""The NumPy check: worlds that meet the hypotheses, and the value of every term in them."""
+
+from derivations.numeric.examples import counterexample
+from derivations.numeric.goals import unknowns_of
+from derivations.numeric.sampling import Report, sample
+
+__all__ = ["Report", "counterexample", "sample", "unknowns_of"]

@@ -1,0 +1,97 @@
+"""Deciding a statement in one world, at two precisions.
+
+A real gap stays the same as the precision rises. Rounding, a finite difference's error and a
+quadrature's error all shrink. So no absolute tolerance is needed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from derivations import terms as t
+from derivations.numeric import comparisons, solving
+from derivations.numeric.arithmetic import FINEST, PRECISE, Arithmetic, Array
+from derivations.numeric.comparisons import Comparison, Tree
+from derivations.numeric.plan import Plan
+from derivations.numeric.scope import Budget
+from derivations.numeric.solving import System
+from derivations.numeric.worlds import Draw, Worlds
+
+Finding = Literal["holds", "fails", "unsure", "void"]
+"""A world is void if it breaks a hypothesis or leaves the statement undefined."""
+
+
+@dataclass(frozen=True)
+class World:
+    plan: Plan
+    draw: Draw
+    system: System | None = None
+    """The equations that it was moved to meet."""
+
+    def realised(self, numbers: Arithmetic, budget: Budget) -> Worlds:
+        draw = self.draw if self.system is None else self.system.polish(self.draw, numbers)
+        worlds = Worlds(self.plan, draw, budget, numbers)
+        if self.system is not None:
+            worlds.note_error(solving.ACCURACY[numbers.level])
+        return worlds
+
+
+def _tolerant(worlds: Worlds) -> Callable[[Comparison], Array]:
+    return comparisons.within_tolerance(max(worlds.error, worlds.numbers.rounding))
+
+
+def _is(tree: Tree, signs: Callable[[Comparison], Array]) -> float:
+    return float(comparisons.decide(tree, signs).flat[0])
+
+
+def _compared(coarse: Tree, fine: Tree, worlds: Worlds) -> Callable[[Comparison], Array]:
+    pairs = zip(comparisons.leaves(fine), comparisons.leaves(coarse), strict=False)
+    before = {id(leaf): earlier.gap for leaf, earlier in pairs}
+    tolerant = _tolerant(worlds)
+
+    def signs(leaf: Comparison) -> Array:
+        sign, gap, earlier = tolerant(leaf), leaf.gap, before.get(id(leaf), np.nan)
+        steady = (gap == earlier) | (abs(gap - earlier) <= 1e-4 * abs(gap))
+        shrunk = abs(gap) <= 1e-6 * abs(earlier)
+        return np.where((sign == 0) | steady, sign, np.where(shrunk & (sign == sign), 0, np.nan))
+
+    return signs
+
+
+def _is_plain(tree: Tree) -> bool:
+    """Whether rounding could not make it pass, as it could make 0 < 0 pass."""
+    return all(
+        leaf.sign in ("=", "<=") or (abs(leaf.gap) > 1e-12 * (1 + leaf.scale)).all()
+        for leaf in comparisons.leaves(tree)
+    )
+
+
+def confirm(statement: t.Term, world: World, budget: Budget) -> Finding:
+    hypotheses = t.And(tuple(world.plan.hypotheses + world.plan.checks))
+    conditions = t.And(tuple(world.plan.conditions))
+    with PRECISE.active():
+        coarse = world.realised(PRECISE, budget)
+        if not coarse.usable().all():
+            return "void"
+        claim, met = (comparisons.compare(part, coarse.scope) for part in (statement, conditions))
+        truth = _is(claim, _tolerant(coarse))
+        if np.isnan(truth):
+            return "void"
+        if truth and _is_plain(claim) and _is(met, _tolerant(coarse)) == 1 and _is_plain(met):
+            return "holds"
+        assumed = comparisons.compare(hypotheses, coarse.scope)
+    with FINEST.active():
+        fine = world.realised(FINEST, budget)
+        finer, reassumed = (
+            comparisons.compare(part, fine.scope) for part in (statement, hypotheses)
+        )
+        if not fine.usable().all() or _is(reassumed, _compared(assumed, reassumed, fine)) != 1:
+            return "void"
+        truth = _is(finer, _compared(claim, finer, fine))
+    if truth == 1:
+        return "holds"
+    return "fails" if truth == 0 and fine.reliable else "unsure"

@@ -1,0 +1,225 @@
+"""Seeded dimensions and free numbers. Each world of a batch is drawn in its own style."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from derivations import terms as t
+from derivations.numeric import comparisons, domains, facts, functions
+from derivations.numeric.arithmetic import Array, padded, transposed
+from derivations.numeric.model import RandomName
+from derivations.numeric.plan import Plan, Recipe
+from derivations.numeric.scope import Budget, Scope, Undecidable
+from derivations.numeric.worlds import Draw, Key, Values, Worlds
+
+Sizes = dict[t.Symbol, int]
+_CANDIDATES = 400
+
+
+class NoSizes(Undecidable):
+    pass
+
+
+class Style(IntEnum):
+    SIGNED = 0
+    POSITIVE = 1
+    UNIT = 2
+    MIXED = 3
+    """Each name is positive, negative, small or signed."""
+    SCALED = 4
+    WHOLE = 5
+    MARKS = 6
+    """On and beside the numbers that are written in the claim."""
+    ZERO = 7
+
+
+TAME = (Style.SIGNED, Style.POSITIVE, Style.MIXED, Style.UNIT, Style.SIGNED, Style.MIXED)
+WILD = (Style.SCALED, Style.WHOLE, Style.MARKS, Style.SCALED, Style.WHOLE, Style.MIXED)
+
+
+def styles_for(count: int) -> list[Style]:
+    if count <= len(TAME):
+        return list(TAME[:count])
+    rest = [WILD[k % len(WILD)] for k in range(count - len(TAME) - 1)]
+    return [*TAME, *rest, Style.ZERO]
+
+
+class Drawer:
+    def __init__(self, plan: Plan, budget: Budget) -> None:
+        self._plan, self._budget = plan, budget
+
+    def admissible(self, candidates: Array) -> Array:
+        """The rows of dimensions that meet what is stated about them."""
+        plan = self._plan
+        if not plan.size_facts:
+            return candidates
+        scope = Worlds(plan, Draw({}), self._budget).scope
+        for symbol, column in zip(plan.dimensions, candidates.T, strict=True):
+            scope = scope.bind(symbol, column[:, None, None].astype(float))
+        fits = comparisons.truth(t.And(tuple(plan.size_facts)), scope)
+        return candidates[np.broadcast_to(padded(fits, 3)[:, 0, 0] == 1, len(candidates))]
+
+    @cached_property
+    def _costly(self) -> Array:
+        """Which dimensions multiply the work of an average or an integral."""
+        variables = [self._plan.model.example_of(name) for name in self._plan.model.random_names]
+        for term in self._plan.terms:
+            variables += [part.variable for part in t.walk(term) if isinstance(part, t.Integral)]
+        sizes = {size for variable in variables for size in facts.size_symbols(variable)}
+        return np.array([symbol in sizes for symbol in self._plan.dimensions], bool)
+
+    def sizes(self) -> Iterator[Sizes]:
+        """Sets of dimensions: distinct if they may be, small, and each unlike those before it."""
+        symbols = self._plan.dimensions
+        count, random = len(symbols), np.random.default_rng(len(symbols))
+        pool = np.tile(np.arange(2, count + 4), (_CANDIDATES // 10, 1))
+        rows = self.admissible(random.permuted(pool, axis=1)[:, :count])
+        for top in (count + 3, 12, 40, 130):
+            if len(np.unique(rows, axis=0)) >= 3 if self._plan.size_facts and count else len(rows):
+                break
+            wider = random.integers(1 if top == 12 else 2, top + 1, (_CANDIDATES * 3, count))
+            rows = np.concatenate([rows, self.admissible(wider)])
+        if not len(rows):
+            raise NoSizes("no small dimensions meet the hypotheses; do they contradict?")
+        order = np.sign(rows[:, :, None] - rows[:, None, :])
+        cost = (
+            rows @ (1 + 2 * self._costly)
+            + 50 * (order == 0).sum(axis=(1, 2))
+            + 20 * (rows == 1).sum(axis=1)
+        )
+        while True:
+            best = int(cost.argmin())
+            yield dict(zip(symbols, map(int, rows[best]), strict=True))
+            same_order = (order == order[best]).sum(axis=(1, 2))
+            gaps = rows[:, :, None] - rows[:, None, :]
+            same_gaps = (gaps == gaps[best]).sum(axis=(1, 2))
+            same = rows == rows[best]
+            cost = cost + 3 * same_order + same_gaps + 2 * same.sum(axis=1) + 100 * same.all(axis=1)
+
+    @cached_property
+    def _marks(self) -> Array:
+        parts = (part for term in self._plan.terms for part in t.walk(term))
+        numbers = {part.value for part in parts if isinstance(part, t.Number)}
+        return np.array([1.0, *sorted(float(n) for n in numbers if 1e-12 < n < 1e12)])
+
+    def draw(self, sizes: Sizes, styles: Sequence[Style], seed: int) -> Draw:
+        plan, random, style = self._plan, np.random.default_rng(seed), np.array(styles)
+        worlds = Worlds(plan, Draw(sizes), self._budget)
+        scope, numbers = worlds.scope, dict[Key, Array]()
+        for name, recipe in plan.recipes.items():
+            if isinstance(name, t.Function):
+                shape = (len(style), 1, self._coefficients(name, scope), 1)
+                numbers[name] = self._numbers(Recipe(), np.minimum(style, 1), shape, random) * 0.7
+                continue
+            counts = name.counts if isinstance(name, t.Family) else ()
+            shape = (len(style), math.prod(map(scope.size, counts)), *scope.sizes(name.size))
+            scope.reserve(math.prod(shape) * 8)
+            numbers[name] = self._numbers(recipe, style, shape, random)
+            if name in plan.model.random_names and plan.model.is_tabled(
+                plan.model.example_of(name)
+            ):
+                numbers[name] = random.random(shape)
+                shape = (len(style), self._support_size(name, scope), *shape[2:])
+                numbers[Values(name)] = self._support(recipe, style, shape, random)
+        for table in (table for law in plan.model.tables.values() for table in law.values()):
+            counts = () if table.identical else getattr(table.variable, "counts", ())
+            rows = math.prod(self._support_size(parent, scope) for parent in table.parents)
+            shape = (
+                len(style),
+                math.prod(map(scope.size, counts)),
+                rows,
+                self._support_size(table.variable, scope),
+            )
+            scope.reserve(math.prod(shape))
+            spread = np.where(style == Style.SCALED, 3, 0.8)[:, None, None, None]
+            numbers[table] = random.normal(size=shape) * spread
+        return Draw(sizes, numbers, len(style))
+
+    def _support(
+        self, recipe: Recipe, style: Array, shape: tuple[int, ...], random: np.random.Generator
+    ) -> Array:
+        """Values that differ from one another."""
+        free = self._numbers(recipe, np.where(style > Style.SCALED, 0, style), shape, random)
+        if recipe.whole and not (recipe.lower and recipe.upper):
+            return np.asarray(np.cumsum(1 + np.floor(abs(free) / 2), axis=1) - 1)
+        return free
+
+    def _support_size(self, name: RandomName, scope: Scope) -> int:
+        model = self._plan.model
+        domain = model.support(model.example_of(name))
+        if isinstance(domain, t.Choices):
+            return len(domain.values)
+        if not isinstance(domain, t.Support):
+            return len(domains.listed(domain, scope)[0])
+        # A covariance matrix of full rank needs one value more than the vector has entries.
+        return max(3, scope.size(name.size.rows) + 1, len(model.literals.get(name, ())) + 2)
+
+    def _coefficients(self, function: t.Function, scope: Scope) -> int:
+        if function.size is None:
+            return functions.coefficient_count(1, 1)
+        calls = (p for term in self._plan.terms for p in t.walk(term) if isinstance(p, t.Apply))
+        inputs = {
+            sum(math.prod(scope.sizes(argument.shape)) for argument in call.arguments)
+            for call in calls
+            if call.function == function
+        }
+        if len(inputs) > 1:
+            raise Undecidable(f"{function.name} is applied to arguments of different shapes")
+        return functions.coefficient_count(
+            max(inputs, default=1), math.prod(scope.sizes(function.size))
+        )
+
+    def _numbers(
+        self, recipe: Recipe, styles: Array, shape: tuple[int, ...], random: np.random.Generator
+    ) -> Array:
+        style = styles[:, None, None, None]
+        share, coin, other = random.random((3, *shape))
+        manner, scale = random.random((2, shape[0], 1, 1, 1))
+        strict = any(strict for _, strict in recipe.lower + recipe.upper)
+        exact = (style == Style.WHOLE) | (style == Style.ZERO)
+        if recipe.choices is not None or (recipe.whole and recipe.lower and recipe.upper):
+            return np.asarray(share)
+        if recipe.lower and recipe.upper:
+            edge = 10 ** (-4 * other)
+            marks = (1 + np.floor(share * 3)) / 4 if strict else np.floor(share * 3) / 2
+            inner = np.where(
+                style == Style.SCALED, np.where(coin < 0.5, edge, 1 - edge), 0.04 + 0.92 * share
+            )
+            return np.where(exact, marks, inner)
+
+        mixed = style == Style.MIXED
+        small = (style == Style.UNIT) | (mixed & (manner < 0.25))
+        size = np.where(small, 0.1 + 0.8 * share, 0.35 + 1.9 * share)
+        positive = (style == Style.POSITIVE) | small | ((style >= Style.MIXED) & (manner < 0.5))
+        negative = ~positive & ((coin < 0.5) | (mixed & (manner > 0.85)))
+        if recipe.whole:
+            size = np.floor(share * np.where(style == Style.SCALED, 12, 5))
+        elif styles.max() > Style.MIXED:
+            size = np.where(style == Style.SCALED, size * 10 ** (5 * scale - 2.5), size)
+            marks = self._marks[(other * len(self._marks)).astype(int)]
+            beside = np.where(share < 0.4, 1, np.where(share < 0.7, 0.7 + 0.6 * coin, 3 * share))
+            size = np.where(style == Style.MARKS, marks * beside, size)
+            size = np.where(exact, np.floor(0.5 + share * 2.4) * (style != Style.ZERO), size)
+        if recipe.lower or recipe.upper:
+            return np.where(size == 0, float(strict and not recipe.whole), size)
+        value = np.where(negative, -size, size)
+        if shape[-1] == shape[-2] > 1 and not recipe.whole:
+            if recipe.properties & {"positive_definite", "positive_semidefinite"}:
+                # These are the entries of a Cholesky factor, kept well away from singular.
+                diagonal = np.where(
+                    (value == 0) & ("positive_definite" in recipe.properties), 1, value
+                )
+                return np.where(
+                    np.eye(shape[-1], dtype=bool), diagonal, np.where(exact, value, value / 3)
+                )
+            if not recipe.properties:
+                definite = value @ transposed(value) / (2 * shape[-1]) + np.eye(shape[-1]) / 2
+                return np.where(
+                    style == Style.POSITIVE, (definite + transposed(definite)) / 2, value
+                )
+        return value

@@ -1,0 +1,139 @@
+"""Which hypotheses bear on a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+
+from derivations import terms as t
+from derivations.numeric import distributions
+
+DECLARATIONS = (t.Definition, t.Distributed, t.Random, t.Independent, t.TruncatedSvd)
+"""Facts that say how to build a world, and are not conditions to be met."""
+
+Ranges = Mapping[t.Symbol, t.Domain]
+
+
+def unwrapped(fact: t.Term) -> tuple[t.Term, Ranges]:
+    """A fact without the `Every`s around it, and what their variables run over."""
+    ranges: dict[t.Symbol, t.Domain] = {}
+    while isinstance(fact, t.Every):
+        ranges[fact.variable] = fact.domain
+        fact = fact.body
+    return fact, ranges
+
+
+def wrapped(fact: t.Term, ranges: Ranges) -> t.Term:
+    for variable, domain in reversed(list(ranges.items())):
+        if variable in t.names_in(fact):
+            fact = t.Every(fact, variable, domain)
+    return fact
+
+
+def conjuncts(fact: t.Term) -> list[t.Term]:
+    body, ranges = unwrapped(fact)
+    if not isinstance(body, t.And):
+        return [fact]
+    return [wrapped(piece, ranges) for part in body.parts for piece in conjuncts(part)]
+
+
+def in_order(names: Iterable[t.Name]) -> list[t.Name]:
+    """Sets of names are ordered by their hashes, which change from run to run."""
+    listed = list(names)
+    alike = len({name.name for name in listed}) < len(listed)
+    return sorted(listed, key=repr if alike else lambda name: name.name)
+
+
+@lru_cache(maxsize=4096)
+def size_symbols(term: t.Term) -> frozenset[t.Symbol]:
+    """The symbols that the shapes and the counts of families in a term are made of."""
+    sizes: tuple[t.Term, ...] = ()
+    match term:
+        case t.Symbol(size=size) | t.Ones(size) | t.Zeros(size) | t.BigO(size=size):
+            sizes = size
+        case t.Member(family):
+            sizes = (*family.size, *family.counts)
+        case t.Apply(function):
+            sizes = function.size or ()
+        case t.Identity(order):
+            sizes = (order,)
+    own = frozenset(n for size in sizes for n in t.names_in(size) if isinstance(n, t.Symbol))
+    return own.union(*map(size_symbols, t.children(term)))
+
+
+def index_ranges(term: t.Term) -> Iterator[tuple[t.Symbol, t.Range]]:
+    """Each symbol that stands alone as an index, with the range that its place allows."""
+    for part in t.walk(term):
+        places: Iterable[tuple[t.Term, t.Term]] = ()
+        match part:
+            case t.Member(family, indices):
+                places = zip(indices, family.counts, strict=True)
+            case t.Entry(base, indices):
+                sizes = [size for size in base.shape if size != t.ONE or len(indices) == 2]
+                places = zip(indices, sizes, strict=False)
+            case t.Slice(base, axis, index):
+                places = [(index, base.shape.rows if axis == "row" else base.shape.columns)]
+        for index, count in places:
+            if isinstance(index, t.Symbol):
+                yield index, t.Range(t.ONE, count)
+
+
+def _is_counter(name: t.Name) -> bool:
+    return isinstance(name, t.Symbol) and name.kind != "real"
+
+
+@lru_cache(maxsize=4096)
+def _with_requirements(fact: t.Term) -> tuple[t.Term, ...]:
+    """A fact in pieces, and what any distribution in it needs of a plain parameter."""
+    pieces = conjuncts(fact)
+    for body, ranges in map(unwrapped, tuple(pieces)):
+        if isinstance(body, t.Distributed) and t.is_well_shaped(body):
+            for need in distributions.requirements(body.distribution):
+                if all(
+                    isinstance(part, t.Variable | t.Domain) or not t.names_in(part)
+                    for part in t.children(need)
+                ):
+                    pieces.append(wrapped(need, ranges))
+    return tuple(pieces)
+
+
+def relevant(terms: Iterable[t.Term], context: t.Context) -> tuple[list[t.Term], set[t.Name]]:
+    """The facts that are linked to the terms by shared names, and all the names in them.
+
+    A dimension or an index links nothing but facts about dimensions and indices alone.
+    """
+    facts = list(dict.fromkeys(p for fact in context.facts for p in _with_requirements(fact)))
+    needed: set[t.Name] = set()
+    for term in terms:
+        needed |= context.dependencies(term) | size_symbols(term)
+    waiting = {fact: context.dependencies(fact) for fact in facts if not _is_declaration(fact)}
+    waiting |= {fact: frozenset() for fact in facts if _is_declaration(fact)}
+    while found := [fact for fact, names in waiting.items() if _bears(fact, names, needed)]:
+        for fact in found:
+            del waiting[fact]
+            body = unwrapped(fact)[0]
+            if isinstance(body, t.Definition):
+                needed |= size_symbols(fact)
+            elif isinstance(body, t.Independent):
+                needed.update(map(t.name_of, body.given))
+            else:
+                needed |= context.dependencies(fact) | size_symbols(fact)
+    return [fact for fact in facts if fact not in waiting], needed
+
+
+def _is_declaration(fact: t.Term) -> bool:
+    return isinstance(unwrapped(fact)[0], DECLARATIONS)
+
+
+def _bears(fact: t.Term, names: frozenset[t.Name], needed: set[t.Name]) -> bool:
+    match unwrapped(fact)[0]:
+        case t.Definition(head):
+            return t.name_of(head) in needed
+        case t.Random(variable) | t.Distributed(variable):
+            return t.name_of(variable) in needed
+        case t.Independent(first, second):
+            return all(any(t.name_of(v) in needed for v in side) for side in (first, second))
+        case t.TruncatedSvd(_, left, values, right):
+            return not needed.isdisjoint((left, values, right))
+    links = [name for name in names if not _is_counter(name)] or names
+    return not needed.isdisjoint(links)

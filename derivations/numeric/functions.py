@@ -1,0 +1,165 @@
+"""The built-in functions, and the arbitrary smooth function that an undefined name stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from derivations.numeric import linear
+from derivations.numeric.arithmetic import (
+    Arithmetic,
+    Array,
+    aligned,
+    largest,
+    rough,
+    total,
+    transposed,
+)
+from derivations.numeric.scope import Scope
+from derivations.terms import ONE, ZERO, And, Apply, Call, Relation
+
+WAVES = 3
+"""An arbitrary function is a constant plus this many sine waves."""
+
+
+def sigmoid(numbers: Arithmetic, x: Array) -> Array:
+    return np.asarray(1 / (1 + numbers.apply("exp", -x)))
+
+
+def normal_cdf(numbers: Arithmetic, x: Array) -> Array:
+    return np.asarray(numbers.apply("erfc", -x / numbers.apply("sqrt", numbers.number(2))) / 2)
+
+
+def _normal_pdf(numbers: Arithmetic, x: Array) -> Array:
+    return np.asarray(numbers.apply("exp", -x * x / 2) / (2 * numbers.pi) ** 0.5)
+
+
+def log_beta(numbers: Arithmetic, a: Array, b: Array) -> Array:
+    log_gamma = partial(numbers.apply, "log_gamma")
+    return np.asarray(log_gamma(a) + log_gamma(b) - log_gamma(a + b))
+
+
+def binomial(numbers: Arithmetic, n: Array, k: Array) -> Array:
+    gamma = partial(numbers.apply, "gamma")
+    value = gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1))
+    outside = is_whole(n) & is_whole(k) & (n >= 0) & ((k < 0) | (k > n))
+    return np.where(outside, numbers.number(0), value)
+
+
+def is_whole(value: Array) -> Array:
+    return np.asarray(value == np.round(rough(value)), dtype=bool)
+
+
+def power(numbers: Arithmetic, base: Array, exponent: Array) -> Array:
+    value = base**exponent
+    underflow = (value == 0) & (base != 0)
+    return numbers.only(~underflow & (base == base) & (exponent == exponent), value)
+
+
+def _sign(numbers: Arithmetic, x: Array) -> Array:
+    return numbers.array(np.sign(rough(x)))
+
+
+def _delta(numbers: Arithmetic, a: Array, b: Array) -> Array:
+    return numbers.only((a == a) & (b == b), numbers.array(numbers.close(a, b)))
+
+
+def _diag(numbers: Arithmetic, x: Array) -> Array:
+    if 1 not in x.shape[-2:]:
+        return linear.diagonal(x)
+    return np.where(np.eye(max(x.shape[-2:]), dtype=bool), x, numbers.number(0))
+
+
+def _kronecker(_: Arithmetic, a: Array, b: Array) -> Array:
+    blocks = a[..., :, None, :, None] * b[..., None, :, None, :]
+    rows, columns = a.shape[-2] * b.shape[-2], a.shape[-1] * b.shape[-1]
+    return np.asarray(blocks).reshape(*blocks.shape[:-4], rows, columns)
+
+
+def softmax(numbers: Arithmetic, x: Array, axis: int) -> Array:
+    weights = numbers.apply("exp", x - rough(x).max(axis=axis, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=axis, keepdims=True))
+
+
+def vec(x: Array) -> Array:
+    return transposed(x).reshape(*x.shape[:-2], x.shape[-2] * x.shape[-1], 1)
+
+
+_COMPOSED: dict[str, Callable[..., Array]] = {
+    "abs": lambda _, x: abs(x),
+    "sign": _sign,
+    "softplus": lambda numbers, x: numbers.apply("log1p", numbers.apply("exp", x)),
+    "logit": lambda numbers, x: numbers.apply("log", x / (1 - x)),
+    "factorial": lambda numbers, x: numbers.apply("gamma", x + 1),
+    "sigmoid": sigmoid,
+    "relu": lambda numbers, x: largest(x, numbers.number(0)),
+    "normal_pdf": _normal_pdf,
+    "normal_cdf": normal_cdf,
+    "maximum": lambda _, *values: largest(*values),
+    "minimum": lambda _, *values: -largest(*(-value for value in values)),
+    "power": power,
+    "beta": lambda numbers, a, b: numbers.apply("exp", log_beta(numbers, a, b)),
+    "binomial": binomial,
+    "delta": _delta,
+    "trace": lambda _, x: linear.trace(x),
+    "det": lambda numbers, x: linear.determinant(x, numbers),
+    "diag": _diag,
+    "rank": lambda numbers, x: linear.rank(x, numbers),
+    "vec": lambda _, x: vec(x),
+    "kronecker": _kronecker,
+}
+
+
+def call(term: Call, scope: Scope) -> Array:
+    numbers, argument = scope.numbers, term.arguments[0]
+    values = [scope(part) for part in term.arguments]
+    first = values[0]
+    match term.name:
+        case "softmax":
+            return softmax(numbers, first, -2 if argument.shape.is_column else -1)
+        case "log":
+            scope.require(~(first <= 0), lambda: Relation(argument, ">", ZERO))
+        case "sqrt":
+            scope.require(~(first < 0), lambda: Relation(argument, ">=", ZERO))
+        case "logit" | "normal_quantile":
+            inside = (Relation(argument, ">", ZERO), Relation(argument, "<", ONE))
+            scope.require(~((first <= 0) | (first >= 1)), lambda: And(inside))
+        case "kronecker":
+            scope.reserve(first.size * values[1].shape[-2] * values[1].shape[-1])
+        case "diag":
+            scope.reserve(first.size * max(first.shape[-2:]))
+        case "det" | "rank":
+            scope.spend(first.size * first.shape[-1] * (20 if term.name == "rank" else 1))
+    composed = _COMPOSED.get(term.name)
+    value = composed(numbers, *values) if composed else numbers.apply(term.name, first)
+    scope.spend(4 * value.size)
+    return numbers.finite(value)
+
+
+def coefficient_count(inputs: int, outputs: int) -> int:
+    return WAVES * (inputs + 1) + outputs * (WAVES + 1)
+
+
+def arbitrary(term: Apply, scope: Scope) -> Array:
+    numbers, size = scope.numbers, term.function.size
+    coefficients = scope.worlds.value(term.function)[:, 0]
+    values = [scope(argument) for argument in term.arguments]
+    if size is None:
+        inputs, shape = transposed(vec(values[0])), values[0].shape[-2:]
+        outputs = 1
+    else:
+        inputs, shape = np.concatenate(aligned(*map(vec, values)), axis=-2), scope.sizes(size)
+        outputs = shape[0] * shape[1]
+    count = inputs.shape[-2]
+    inner = coefficients[:, : WAVES * (count + 1)].reshape(-1, WAVES, count + 1)
+    outer = coefficients[:, -outputs * (WAVES + 1) :].reshape(-1, outputs, WAVES + 1)
+    waves = numbers.apply("sin", inner[..., 1:] @ inputs / count**0.5 + inner[..., :1])
+    scope.spend(5 * waves.size)
+    result = outer[..., 1:] @ waves / WAVES + outer[..., :1]
+    return transposed(result.reshape(*result.shape[:-2], *shape[::-1]))
+
+
+def euclidean(numbers: Arithmetic, x: Array) -> Array:
+    return numbers.apply("sqrt", total(x * x))

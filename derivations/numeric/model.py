@@ -1,0 +1,383 @@
+"""The probability model: for each law, a Bayesian network over the random variables.
+
+A variable of no named distribution gets a few values and a table of conditional probabilities.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, permutations
+
+from derivations import terms as t
+from derivations.numeric import distributions, facts
+from derivations.numeric.scope import Undecidable
+
+RandomName = t.Symbol | t.Family
+Read = t.Variable | t.Family
+"""A variable, or all the members of a family."""
+
+_Graph = dict[RandomName, tuple[RandomName, ...]]
+_MOST_ORDERS = 720
+
+
+@dataclass(frozen=True)
+class Table:
+    """The logits of a variable's values for each combination of its parents' values."""
+
+    name: str
+    variable: RandomName
+    parents: tuple[RandomName, ...]
+    identical: bool
+    """Whether the members of a family share one table."""
+
+
+def name_of(read: Read) -> RandomName:
+    if isinstance(read, t.Member):
+        return read.family
+    return read
+
+
+def outcome_of(event: t.Term, random: Iterable[t.Name]) -> t.Outcome | None:
+    """An event that gives a value to one variable, however it is written."""
+    match event:
+        case t.Outcome():
+            return event
+        case t.Symbol() | t.Member():
+            return t.Outcome(event, event)
+        case t.Relation(t.Symbol() | t.Member() as variable, "=", value):
+            names = frozenset(random)
+            if t.name_of(variable) in names and names.isdisjoint(t.names_in(value)):
+                return t.Outcome(variable, value)
+    return None
+
+
+class Model:
+    def __init__(self, context: t.Context, terms: Sequence[t.Term]) -> None:
+        self._context = context
+        self._reads: dict[t.Term, frozenset[Read]] = {}
+        self._examples: dict[RandomName, t.Variable] = {}
+        self._values: dict[RandomName, t.Domain] = {}
+        self._laws: dict[str, dict[RandomName, list[t.Term]]] = {}
+        """The `Distributed` facts of each variable, which are none for one with a table."""
+        self._backdrop: dict[str, dict[RandomName, None]] = {}
+        """Variables that a law is conditional on, and does not average over."""
+        self.literals: dict[RandomName, dict[t.Term, None]] = {}
+        """The numbers that a variable of unknown support is said to take."""
+        self.implied: list[t.Term] = []
+        self.parameters: list[RandomName] = []
+        """Those of the distributions that are made up for a law that names none."""
+        for fact in context.facts:
+            self._declare(fact)
+        for term in (*terms, *context.facts):
+            for part in t.walk(term):
+                if isinstance(part, t.Probability | t.Moment):
+                    self._notice(part)
+        self._match_laws()
+        self.tables = {law: self._tables(law) for law in self._laws}
+
+    def _declare(self, fact: t.Term) -> None:
+        body, ranges = facts.unwrapped(fact)
+        if not isinstance(body, t.Random | t.Distributed):
+            return
+        variable, name = body.variable, name_of(body.variable)
+        self._examples.setdefault(name, variable)
+        known = self._laws.setdefault(body.law, {}).setdefault(name, [])
+        if isinstance(body, t.Random):
+            if not all(isinstance(index, t.Symbol) for index in t.children(variable)):
+                raise Undecidable(f"declare every member of the family of {variable} random")
+            if body.values is not None:
+                self._values[name] = body.values
+        elif any(
+            facts.unwrapped(other)[1] == ranges and _subject(other) == variable for other in known
+        ):
+            self.implied.append(facts.wrapped(density_equation(body), ranges))
+        else:
+            known.append(fact)
+
+    def _notice(self, part: t.Probability | t.Moment) -> None:
+        """A variable is random under a law if it is used so, declared or not."""
+        law = self._laws.setdefault(part.law, {})
+        events = part.events if isinstance(part, t.Probability) else part.over
+        for event in (*events, *part.given):
+            outcome = outcome_of(event, self.random_names)
+            if outcome is None or t.name_of(outcome.variable) in self._context.definitions:
+                continue
+            name = name_of(outcome.variable)
+            self._examples.setdefault(name, outcome.variable)
+            if event in events:
+                law.setdefault(name, [])
+            elif part.law != t.MODEL:
+                self._backdrop.setdefault(part.law, {})[name] = None
+            if name not in self.random_names:
+                continue
+            if not t.names_in(outcome.value):
+                self.literals.setdefault(name, {})[outcome.value] = None
+            elif isinstance(outcome.value, t.Symbol) and outcome.value not in self.random_names:
+                self.implied.append(t.Within(outcome.value, t.Support(outcome.variable)))
+
+    def _match_laws(self) -> None:
+        """A variable with a density under one law must have one under every law."""
+        for law, variables in self._laws.items():
+            for name, known in variables.items():
+                named = self._any_distribution(name)
+                domain = None if known or named is None else distributions.support(named)
+                if (
+                    named is not None
+                    and (isinstance(domain, t.Interval) or named.name == "poisson")
+                    and not known
+                ):
+                    known.append(self._some_distribution(name, named, law))
+
+    def _some_distribution(self, name: RandomName, like: t.Distribution, law: str) -> t.Term:
+        if like.name in ("uniform", "dirichlet"):
+            raise Undecidable(f"name the distribution of {name.name} under {law}")
+        variable, size = self.example_of(name), name.size
+        shapes = [size, t.Shape(size.rows, size.rows)][: len(like.parameters)]
+        labels = [(f"#{law} {name.name} {k}", shape) for k, shape in enumerate(shapes)]
+        indices, ranges = tuple(t.children(variable)), dict(facts.index_ranges(variable))
+        parameters = tuple(
+            t.Symbol(*label)
+            if isinstance(name, t.Symbol)
+            else t.Member(t.Family(*label, name.counts), indices)
+            for label in labels
+        )
+        distribution = t.Distribution(like.name, parameters)
+        self.parameters += map(name_of, parameters)
+        needs = distributions.requirements(distribution)
+        self.implied += [facts.wrapped(need, ranges) for need in needs]
+        return t.Distributed(variable, distribution, law=law)
+
+    def _any_distribution(self, name: RandomName) -> t.Distribution | None:
+        laws = sorted(self._laws, key=lambda law: law != t.MODEL)
+        return next((d for law in laws for d in self.distributions_of(name, law)), None)
+
+    @property
+    def random_names(self) -> list[RandomName]:
+        return list(dict.fromkeys(name for law in self._laws.values() for name in law))
+
+    def names_under(self, law: str) -> list[RandomName]:
+        return list(self._laws.get(law, ()))
+
+    def variables(self, law: str) -> list[t.Variable]:
+        return [self.example_of(name) for name in self.names_under(law)]
+
+    def example_of(self, name: RandomName) -> t.Variable:
+        """The variable, or a typical member of the family."""
+        if isinstance(name, t.Symbol):
+            return name
+        indices = (t.Symbol(f"#index {k}", kind="index") for k in range(len(name.counts)))
+        return t.Member(name, tuple(indices))
+
+    def statements_of(self, name: RandomName, law: str) -> list[t.Term]:
+        return self._laws.get(law, {}).get(name, [])
+
+    def distributions_of(self, name: t.Name, law: str) -> list[t.Distribution]:
+        known = [] if isinstance(name, t.Function) else self.statements_of(name, law)
+        bodies = (facts.unwrapped(fact)[0] for fact in known)
+        return [body.distribution for body in bodies if isinstance(body, t.Distributed)]
+
+    def stated_values(self, name: RandomName) -> t.Domain | None:
+        named = self._any_distribution(name)
+        return self._values.get(name) if named is None else distributions.support(named)
+
+    def support(self, variable: t.Variable) -> t.Domain:
+        name = name_of(variable)
+        if name not in self.random_names:
+            raise Undecidable(f"say which values {variable} takes")
+        domain = self.stated_values(name)
+        if domain is not None and self._any_distribution(name) is not None:
+            pairs = zip(t.children(self._examples[name]), t.children(variable), strict=True)
+            domain = t.substitute(domain, {a: b for a, b in pairs if isinstance(a, t.Symbol)})  # type: ignore[assignment]
+            assert domain is not None
+            return domain
+        listed = isinstance(domain, t.Choices | t.Range) and t.INFINITY not in t.children(domain)
+        return (
+            domain if domain is not None and listed and variable.is_scalar else t.Support(variable)
+        )
+
+    def is_tabled(self, variable: t.Term) -> bool:
+        """Whether the worlds make up its values."""
+        return (
+            isinstance(variable, t.Variable)
+            and name_of(variable) in self.random_names
+            and isinstance(self.support(variable), t.Support)
+        )
+
+    def has_density_of(self, term: t.Term, variable: t.Term) -> bool:
+        reached = self._context.dependencies(term)
+        bodies = (d.body for name, d in self._context.definitions.items() if name in reached)
+        return any(
+            isinstance(part, t.Probability) and variable in self.reads(part)
+            for body in (term, *bodies)
+            for part in t.walk(body)
+        )
+
+    def _tables(self, law: str) -> dict[RandomName, Table]:
+        names = [name for name, known in self._laws[law].items() if not known]
+        for name in self._backdrop.get(law, ()) if names else ():
+            if name in self.random_names and name not in self._laws[law]:
+                domain = self.support(self.example_of(name))
+                if not isinstance(domain, t.Interval) and t.INFINITY not in t.children(domain):
+                    names.insert(0, name)
+        named: _Graph = {}
+        for name, known in self._laws[law].items():
+            reached = {
+                n for d in self.distributions_of(name, law) for n in self._context.dependencies(d)
+            }
+            if known:
+                named[name] = tuple(n for n in self._laws[law] if n in reached and n != name)
+        graph = _graph(names, named, list(self._independences(law, [*names, *named])))
+        return {
+            name: Table(f"#{law} of {name.name}", name, graph[name], self._is_identical(name))
+            for name in names
+        }
+
+    def _independences(self, law: str, names: list[RandomName]) -> Iterator[_Independence]:
+        for fact in self._context.of_type(t.Independent):
+            first, second, given = (
+                frozenset(name_of(v) for v in side if name_of(v) in names)
+                for side in (fact.first, fact.second, fact.given)
+            )
+            if any(name_of(v) in self._context.definitions for v in (*fact.first, *fact.second)):
+                raise Undecidable(f"state {fact} for variables that are not defined by others")
+            if fact.law == law and first - second and second - first:
+                yield first - second, second - first, given
+
+    def _is_identical(self, name: RandomName) -> bool:
+        """Members are alike unless something that varies with the index is said of them."""
+        for fact in self._context.facts:
+            names = t.names_in(fact)
+            if name in names and not isinstance(facts.unwrapped(fact)[0], facts.DECLARATIONS):
+                others = (n for n in names if n not in self.random_names)
+                entries = (p for p in t.walk(fact) if isinstance(p, t.Entry | t.Slice))
+                if any(isinstance(n, t.Family) for n in others) or any(True for _ in entries):
+                    return False
+        return True
+
+    def is_recursive(self, term: t.Variable | t.Apply) -> bool:
+        definition = self._context.definitions.get(t.name_of(term))
+        return definition is not None and t.name_of(term) in self._context.dependencies(
+            definition.body
+        )
+
+    def names_read(self, term: t.Term) -> frozenset[RandomName]:
+        return frozenset(map(name_of, self.reads(term)))
+
+    def reads(self, term: t.Term) -> frozenset[Read]:
+        """The variables on whose present values a term depends. E[x] does not read x."""
+        found = self._reads.get(term)
+        if found is None:
+            found = self._reads[term] = self._find_reads(term)
+        return found
+
+    def _all_reads(self, terms: Iterable[t.Term]) -> frozenset[Read]:
+        return frozenset[Read]().union(*map(self.reads, terms))
+
+    def _reached(self, terms: Iterable[t.Term]) -> frozenset[Read]:
+        names = (name for term in terms for name in self._context.dependencies(term))
+        return frozenset(name for name in names if not isinstance(name, t.Function))
+
+    def _find_reads(self, term: t.Term) -> frozenset[Read]:
+        match term:
+            case t.Symbol() | t.Member() | t.Apply():
+                if self.is_recursive(term):
+                    return self._reached([term])
+                plain = replace(term, primes=0) if isinstance(term, t.Apply) else term
+                meaning = self._context.meaning(plain)
+                parts = t.children(term) + ([] if meaning is None else [meaning])
+                return self._all_reads(parts) | ({term} if isinstance(term, t.Variable) else set())
+            case (
+                t.Binder(body, variable, outside)
+                | t.Every(body, variable, outside)
+                | t.At(body, variable, outside)
+            ):
+                inner = (read for read in self.reads(body) if read != variable)
+                widened = (
+                    read.family
+                    if isinstance(read, t.Member) and variable in t.names_in(read)
+                    else read
+                    for read in inner
+                )
+                return self.reads(outside) | frozenset(widened)
+            case t.Outcome(variable, value):
+                return self._all_reads([value, *t.children(variable)])
+            case t.Support(variable):
+                return self._all_reads(t.children(variable))
+            case t.Probability() | t.Moment():
+                return self._averaged_reads(term)
+            case t.Divergence(first) | t.Entropy(first) if isinstance(first, t.Probability):
+                own = [e.variable for e in first.events if isinstance(e, t.Outcome)]
+                return self._all_reads(t.children(term)) - frozenset(own)
+        return self._all_reads(t.children(term))
+
+    def _averaged_reads(self, term: t.Probability | t.Moment) -> frozenset[Read]:
+        random = self.names_under(term.law)
+        events = term.given + (term.events if isinstance(term, t.Probability) else ())
+        outcomes = [outcome_of(event, random) for event in events]
+        inside = [event for event, outcome in zip(events, outcomes, strict=True) if outcome is None]
+        kept = self._all_reads(outcome for outcome in outcomes if outcome is not None)
+        if isinstance(term, t.Moment) and term.over:
+            kept |= self._all_reads(term.arguments) - frozenset(term.over)
+            kept |= self._all_reads(index for v in term.over for index in t.children(v))
+        elif isinstance(term, t.Moment):
+            inside += term.arguments
+        laws = (d for name in random for d in self.distributions_of(name, term.law))
+        parameters = {r for r in self._reached(laws) if getattr(r, "kind", "") != "index"}
+        return kept | {r for r in self._all_reads(inside) | parameters if name_of(r) not in random}
+
+
+def _subject(fact: t.Term) -> t.Term:
+    return t.children(facts.unwrapped(fact)[0])[0]
+
+
+def density_equation(fact: t.Distributed) -> t.Relation:
+    given = tuple(t.Outcome(variable, variable) for variable in fact.given)
+    density = t.Probability((t.Outcome(fact.variable, fact.variable),), given, fact.law)
+    return t.Relation(density, "=", t.Density(fact.distribution, fact.variable))
+
+
+_Independence = tuple[frozenset[RandomName], frozenset[RandomName], frozenset[RandomName]]
+
+
+def _graph(names: list[RandomName], named: _Graph, independences: list[_Independence]) -> _Graph:
+    """A network with every edge but those between variables that are called independent."""
+
+    def may_feed(parent: RandomName, child: RandomName) -> bool:
+        if isinstance(parent, t.Family) and parent.counts != getattr(child, "counts", None):
+            return False
+        return not any(
+            (parent in a and child in b) or (parent in b and child in a)
+            for a, b, _ in independences
+        )
+
+    def symbols_lead(order: tuple[RandomName, ...]) -> bool:
+        families = [isinstance(name, t.Family) for name in order]
+        return families == sorted(families)
+
+    first = sorted(names, key=lambda name: isinstance(name, t.Family))
+    for order in filter(symbols_lead, islice(permutations(first), _MOST_ORDERS)):
+        graph = {
+            name: tuple(parent for parent in order[:place] if may_feed(parent, name))
+            for place, name in enumerate(order)
+        }
+        if all(_separated(graph | named, *independence) for independence in independences):
+            return graph
+    raise Undecidable("the stated independences fit no Bayesian network; state fewer of them")
+
+
+def _separated(
+    graph: _Graph,
+    first: frozenset[RandomName],
+    second: frozenset[RandomName],
+    given: frozenset[RandomName],
+) -> bool:
+    """d-separation: no path avoids `given` in the moral graph of the ancestors."""
+    ancestors = set(first | second | given)
+    while more := {parent for name in ancestors for parent in graph[name]} - ancestors:
+        ancestors |= more
+    cliques = [{name, *graph[name]} - given for name in ancestors]
+    reached = set(first)
+    while more := {name for clique in cliques if clique & reached for name in clique} - reached:
+        reached |= more
+    return reached.isdisjoint(second)

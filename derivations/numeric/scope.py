@@ -1,0 +1,153 @@
+"""Where a term is evaluated: a batch of worlds, and the variables bound around the term.
+
+Every value has leading axes before its rows and columns. The last of them runs over the worlds of
+the batch; each enclosing sum, integral or derivative puts one more in front.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from derivations.numeric.arithmetic import Arithmetic, Array, padded, rough
+from derivations.terms import Entry, Member, Shape, Symbol, Term
+
+if TYPE_CHECKING:
+    from derivations.numeric.worlds import Worlds
+
+Rule: TypeAlias = Callable[[Any, "Scope"], Array]
+
+MOST_ENTRIES = 3_000_000
+"""In one float64 array."""
+
+_PRECISE_COST = 6
+_CALL_COST = 150
+
+
+class Undecidable(Exception):
+    """The claim cannot be sampled. The message says why, and what would help."""
+
+
+class TooWide(Undecidable):
+    """An array would be too large, which it may not be with fewer worlds in the batch."""
+
+
+@dataclass
+class Budget:
+    """Work is counted in entries computed; the clock is only a backstop."""
+
+    work: float = 6e7
+    seconds: float = 3.0
+    started: float = field(default_factory=time.process_time)
+
+    def spend(self, work: float) -> None:
+        self.work -= work
+        if self.work < 0 or time.process_time() - self.started > self.seconds:
+            raise Undecidable("it takes too much work to evaluate; split it into smaller steps")
+
+
+@dataclass(frozen=True)
+class Scope:
+    worlds: Worlds
+    rules: Mapping[type, Rule]
+    bound: Mapping[Symbol, Array] = field(default_factory=dict)
+    members: tuple[tuple[Member, tuple[Array, ...], Array], ...] = ()
+    """Bound members of families, with the values of their indices, the innermost last."""
+    depth: int = 1
+    width: int = 1
+    guarded: bool = False
+    """Whether an undefined value may go unused, as in a case that does not apply."""
+    perturbed: bool = False
+    known: dict[Term, Array] = field(default_factory=dict)
+
+    @property
+    def numbers(self) -> Arithmetic:
+        return self.worlds.numbers
+
+    def __call__(self, term: Term) -> Array:
+        value = self.known.get(term)
+        if value is None:
+            rule = self.rules.get(type(term))
+            if rule is None:
+                raise Undecidable(f"{term} is not a number, a vector or a matrix")
+            value = self.known[term] = rule(term, self)
+            self.spend(value.size)
+        return value
+
+    def spend(self, entries: float) -> None:
+        self.worlds.budget.spend(_CALL_COST + entries * self._cost)
+
+    @property
+    def _cost(self) -> int:
+        return _PRECISE_COST if self.numbers.level else 1
+
+    def reserve(self, entries: float) -> None:
+        if entries * self._cost > MOST_ENTRIES:
+            raise TooWide(
+                "it has too many terms or entries to evaluate; "
+                "write a symbol for each large size or limit, and nest fewer sums and integrals"
+            )
+
+    def size(self, term: Term) -> int:
+        return self.worlds.size(term)
+
+    def sizes(self, shape: Shape) -> tuple[int, int]:
+        rows, columns = self.size(shape.rows), self.size(shape.columns)
+        self.reserve(rows * columns)
+        return rows, columns
+
+    def along(self, values: Array) -> Array:
+        """Lay the first axis of `values` along the next new axis."""
+        if values.ndim == 1:
+            values = values[:, None, None]
+        return values.reshape(
+            len(values), *(1,) * (self.depth + 3 - values.ndim), *values.shape[1:]
+        )
+
+    def stack(self, values: list[Array]) -> Array:
+        return self.along(np.stack(np.broadcast_arrays(*values)))
+
+    def widened(self, count: int) -> Scope:
+        """A scope with one more axis, of this length."""
+        self.reserve(self.width * count * self.worlds.count * self.worlds.bulk)
+        return replace(self, depth=self.depth + 1, width=self.width * count)
+
+    def spread(self, value: Array, count: int) -> Array:
+        """A value from a widened scope, with the new axis written out."""
+        value = padded(value, self.depth + 3)
+        return value if len(value) == count else np.broadcast_to(value, (count, *value.shape[1:]))
+
+    def guard(self) -> Scope:
+        return self if self.guarded else replace(self, guarded=True, known={})
+
+    def bind(self, variable: Term, value: Array) -> Scope:
+        if isinstance(variable, Symbol):
+            return replace(self, bound={**self.bound, variable: value}, known={})
+        if isinstance(variable, Member):
+            entry = (variable, tuple(rough(self(index)) for index in variable.indices), value)
+            return replace(self, members=(*self.members, entry), known={})
+        if isinstance(variable, Entry):
+            whole = self(variable.base)
+            row, column = self.position(variable)
+            rows, columns = np.indices(whole.shape[-2:]) + 1
+            here = (rows == row) & (columns == column)
+            inside = here.any(axis=(-2, -1), keepdims=True)
+            return self.bind(variable.base, self.numbers.only(inside, np.where(here, value, whole)))
+        raise Undecidable(f"{variable} is not a variable; give it a name")
+
+    def position(self, entry: Entry) -> tuple[Array, Array]:
+        indices = [rough(self(index)) for index in entry.indices]
+        if len(indices) == 2:
+            return indices[0], indices[1]
+        one = np.ones((1, 1))
+        return (indices[0], one) if entry.base.shape.is_column else (one, indices[0])
+
+    def require(self, holds: Array, condition: Callable[[], Term]) -> None:
+        """Note the worlds that are lost for want of a condition that nobody stated."""
+        if not self.guarded and not holds.all():
+            fails = np.moveaxis(~padded(holds, 3), -3, 0)
+            self.worlds.wanted.append((condition, fails.reshape(len(fails), -1).any(axis=1)))
