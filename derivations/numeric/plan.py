@@ -39,7 +39,7 @@ class Recipe:
 
     @property
     def sources(self) -> list[t.Term]:
-        others = (self.choices, self.equals, self.svd and self.svd.matrix)
+        others = (self.choices, self.equals, None if self.svd is None else self.svd.matrix)
         return [bound for bound, _ in self.lower + self.upper] + [
             o for o in others if o is not None
         ]
