@@ -150,6 +150,22 @@ def _kind(token: str) -> Kind:
     return next((kind for kind, members in kinds if token in members), "ordinary")
 
 
+def fraction_sides(atom: Atom) -> tuple[str, str, str] | None:
+    """A fraction's numerator, its denominator, and what follows them."""
+    tokens = tokenize(atom.text)
+    if tokens[:2] != [r"\frac", "{"]:
+        return None
+    middle = group_end(tokens, 1)
+    if tokens[middle] != "{":
+        return None
+    end = group_end(tokens, middle)
+    return (
+        "".join(tokens[2 : middle - 1]),
+        "".join(tokens[middle + 1 : end - 1]),
+        "".join(tokens[end:]),
+    )
+
+
 def breaks(row: Sequence[Atom]) -> list[Break]:
     """Where the row may break. A penalty of 1 is as bad as one more row."""
     found = []

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from render.document import Math, Run, Text, runs
 from render.embedded.typesetter import Typesetter
-from render.formula.atoms import Break, atoms, breaks, written
+from render.formula.atoms import Atom, Break, atoms, breaks, fraction_sides, written
 from render.formula.tokens import join
 
 # TeX's formulas are a little wider than Typst's, mostly by the space around \left and \right.
@@ -18,7 +18,8 @@ _TEX_BRACKET_EXCESS = 0.36
 # Small type is cut wider than a reduction of the text's type.
 _TEXT_EXCESS = 1.07
 
-_SIGN_WIDTH, _JOINT = 1.3, 0.17
+_SIGN_WIDTH, _JOINT, _FRACTION_MARGIN = 1.3, 0.17, 3.0
+_LEAST_SCALE = 0.85
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Part:
     width: float
     indent: int = 0
     scale: float = 1.0
+
+    @property
+    def lead(self) -> str:
+        return ("", r"\quad", r"\qquad")[self.indent]
 
 
 class Breaker:
@@ -50,9 +55,11 @@ class Breaker:
     def broken(self, latex: str, room: float, *, display: bool = True) -> list[Part]:
         """The formula in the fewest rows that break well, each at most `room` wide."""
         [width] = self.widths([latex], display=display)
-        if width <= room:
+        if width <= room or room < _FRACTION_MARGIN:
             return [Part(latex, width)]
         row = atoms(latex)
+        if display:
+            row = [self._stacked(atom, room - _FRACTION_MARGIN) for atom in row]
         places = [Break(0, 0, 0), *breaks(row), Break(len(row), 0, 0)]
         pieces = ["{}" + written(row, a.index, b.index) for a, b in pairwise(places)]
         widths = self.widths(pieces, display=display)
@@ -79,6 +86,15 @@ class Breaker:
                 least_tight = parts
         return least_tight
 
+    def _stacked(self, atom: Atom, room: float) -> Atom:
+        """The atom; if it is a fraction far too wide to shrink, with its sides in several rows."""
+        fraction = fraction_sides(atom)
+        if fraction is None or self.widths([atom.text])[0] * _LEAST_SCALE <= room:
+            return atom
+        top, bottom, scripts = fraction
+        top, bottom = (stack(self.broken(side, room)) for side in (top, bottom))
+        return replace(atom, text=rf"\frac{{{top}}}{{{bottom}}}{scripts}")
+
     def fitted(self, text: Text, room: float) -> Text:
         """The prose, with each formula that is wider than a line split into several."""
         found: list[Run] = []
@@ -89,6 +105,14 @@ class Breaker:
             else:
                 found.append(run)
         return tuple(found)
+
+
+def stack(parts: Sequence[Part]) -> str:
+    """The rows as one formula."""
+    if len(parts) == 1:
+        return parts[0].latex
+    rows = r" \\ ".join(f"&{part.lead} {part.latex}" for part in parts)
+    return rf"\begin{{aligned}} {rows} \end{{aligned}}"
 
 
 def _indent(place: Break) -> int:

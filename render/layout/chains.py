@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from render.document import Line, Text
-from render.layout.breaking import Breaker, Part
+from render.layout.breaking import Breaker, Part, stack
 
 INDENT = 1.5
 NUMBER_ROOM = 3.0
@@ -138,12 +138,10 @@ class ChainLayout:
         if not line.boxed:
             return [_row(part) for part in self._breaker.broken(line.right, room)]
         parts = self._breaker.broken(line.right, room - _BOX_PADDING)
-        body = parts[0].latex
-        if len(parts) > 1:
-            rows = r" \\ ".join(f"&{_row(part).lead} {part.latex}" for part in parts)
-            body = rf"\begin{{aligned}} {rows} \end{{aligned}}"
         width = max(part.width for part in parts) + _BOX_PADDING
-        return [Row(body=rf"\boxed{{{body}}}", width=width, scale=min(p.scale for p in parts))]
+        return [
+            Row(body=rf"\boxed{{{stack(parts)}}}", width=width, scale=min(p.scale for p in parts))
+        ]
 
     def _with_reason(self, rows: list[Row], reason: Text, room: float) -> Step:
         if not reason:
@@ -188,8 +186,7 @@ def _spaced(relation: str) -> str:
 
 
 def _row(part: Part) -> Row:
-    lead = ("", r"\quad", r"\qquad")[part.indent]
-    return Row(lead=lead, body=part.latex, width=part.width, scale=part.scale)
+    return Row(lead=part.lead, body=part.latex, width=part.width, scale=part.scale)
 
 
 def _indented(lead: str) -> str:

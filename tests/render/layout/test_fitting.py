@@ -95,6 +95,16 @@ def test_a_long_left_side_gets_a_row(breaker):
     assert (first.body, second.lead, second.body) == (terms(8), r"\quad =", terms(9))
 
 
+def test_a_wide_fraction_stacks_its_numerator(breaker):
+    [row] = rows(breaker, Line(rf"\frac{{{terms(20)}}}{{2}}", left="f"))
+    assert (row.body.count(r"\\"), row.scale) == (1, 1)
+
+
+def test_a_wide_matrix_shrinks(breaker):
+    [row] = rows(breaker, Line(rf"\begin{{pmatrix}} {terms(16)} \end{{pmatrix}}"))
+    assert 0.6 < row.scale < 1
+
+
 def test_tex_is_never_wider_than_measured(breaker, pdflatex):
     rng = random.Random(0)
     formulas = [formula(rng, 3) for _ in range(150)]
