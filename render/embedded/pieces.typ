@@ -60,7 +60,7 @@
   },
 )
 
-#let instruction(number, indent, body) = block(spacing: 0.2em, tight({
+#let instruction(number, indent, body) = block(spacing: 0.3em, tight({
   let counter = box(width: 1.3em, { h(1fr); text(0.82em)[#number:] }) + h(0.4em + indent)
   par(hanging-indent: 2.7em + indent, leading: 0.4em, strut + if number > 0 { counter } + body)
 }))
