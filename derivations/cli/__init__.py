@@ -1,11 +1,13 @@
 """The `derive` command. Each subcommand has a module, which imports its job only when run."""
 
+import gc
 import io
 import os
 import sys
 
 import typer
 
+from derivations.cli.build import build, list_sheets
 from derivations.cli.check import check
 
 app = typer.Typer(
@@ -16,7 +18,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(build)
 app.command()(check)
+app.command("list")(list_sheets)
 
 
 @app.callback()
@@ -27,6 +31,8 @@ def _describe() -> None:
 def main() -> None:
     # Our matrices are tiny: threads inside BLAS would only compete with our own workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A run makes millions of small tuples and few cycles, so collecting often is wasted work.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="derive")

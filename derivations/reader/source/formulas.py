@@ -3,7 +3,7 @@
 import re
 from string import ascii_letters, digits
 
-from derivations.reader.source import limits
+from derivations.reader.source import limits, overlays
 from derivations.reader.source.expander import Expander
 from derivations.reader.source.lexer import PARAGRAPH, is_word, letters, words
 from derivations.reader.source.model import Formula, Token, Unreadable, is_control_word, spell
@@ -12,7 +12,7 @@ from derivations.reader.source.unicode import as_latex
 # The number of arguments that lay each display out.
 DISPLAYS = {
     **dict.fromkeys(("equation", "align", "gather", "multline", "flalign", "eqnarray"), 0),
-    **dict.fromkeys(("displaymath", "math", "dmath", "dgroup", "darray", "subeqnarray"), 0),
+    **dict.fromkeys(("displaymath", "math", "dmath", "darray", "subeqnarray"), 0),
     **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"), 1),
 }
 _TEXT = frozenset(
@@ -40,17 +40,11 @@ def read_formula(
 ) -> Formula | Unreadable:
     """Read up to `closing`: a delimiter, an environment's name, or empty for the stream's end."""
     expander.stream.budget.spend(10)
-    collector = _Collector(expander, closing)
+    collector = _Collector(expander, opening, closing)
     expander.in_math = True
     if collector.environment in DISPLAYS:
         collector.read_layout()
-    try:
-        collector.read()
-    except limits.ExhaustedError as error:
-        # The formula's own fault is the one that the author can mend.
-        if collector.fault:
-            raise limits.ExhaustedError(f"{collector.fault} (the rest was not read)") from error
-        raise
+    collector.read()
     expander.in_math = False
     if collector.fault:
         return Unreadable(collector.fault, opening.span)
@@ -58,11 +52,13 @@ def read_formula(
 
 
 class _Collector:
-    def __init__(self, expander: Expander, closing: str) -> None:
+    def __init__(self, expander: Expander, opening: Token, closing: str) -> None:
+        self.typed = opening.macro is None
         self.expander = expander
         self.stream = expander.stream
         self.closing = closing
         self.environment = closing.rstrip("*") if closing[:1].isalpha() else ""
+        self.closing_mark = f"\\end{{{closing}}}" if self.environment else closing
         self.tokens: list[Token] = []
         self.fault = ""
         self.braces = 0
@@ -71,6 +67,7 @@ class _Collector:
         self.text_from: int | None = None
         """The brace depth outside the `\\text` that is being read."""
         self.math_in_text = False
+        self.has_overlays = False
 
     def read_layout(self) -> None:
         try:
@@ -101,13 +98,14 @@ class _Collector:
                 self.fault = self.fault or str(error)
 
     def trimmed(self) -> tuple[Token, ...]:
+        if self.has_overlays:
+            self.tokens = overlays.last_slide(self.tokens)
         blank_end = bool(self.tokens) and self.tokens[-1].text == " "
         return tuple(self.tokens[:-1] if blank_end else self.tokens)
 
     def _unclosed(self) -> None:
         if self.closing and not self.fault:
-            missing = f"\\end{{{self.closing}}}" if self.environment else self.closing
-            self.fault = f"this formula is never closed: {missing} is missing"
+            self.fault = f"this formula is never closed: {self.closing_mark} is missing"
 
     def _interrupts(self, token: Token) -> bool:
         """Whether the text has plainly moved on, so that the formula was left open."""
@@ -175,8 +173,12 @@ class _Collector:
             self.tokens += letters(token)
         elif text in (" ", PARAGRAPH):
             self._add_blank(token)
-        elif text == "\\ensuremath":
+        elif text in ("\\ensuremath", "\\@plain"):
             self._unwrap(token)
+        elif text == "\\only":
+            self.has_overlays = True
+            slides = spell(self.stream.optional("<", ">") or ())
+            self.stream.put_back(overlays.marked(token, slides, self.stream.argument()))
         elif text.isascii() or self._in_text():
             self.tokens.append(token)
             self._track(text)
@@ -205,7 +207,7 @@ class _Collector:
 
     def _unwrap(self, token: Token) -> None:
         inside = self.stream.argument()
-        if self._in_text():
+        if self._in_text() and token.text == "\\ensuremath":
             inside = [token._replace(text="$"), *inside, token._replace(text="$")]
         elif self.tokens and self.tokens[-1].text in ("^", "_"):
             inside = [token._replace(text="{"), *inside, token._replace(text="}")]
@@ -268,3 +270,5 @@ class _Collector:
     def _give_up(self, reason: str) -> None:
         self.fault = reason
         self.text_from, self.braces = None, 0
+        if self.typed and self.closing and self.stream.skip_to(self.closing_mark):
+            self.environments.clear()

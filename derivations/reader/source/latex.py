@@ -94,6 +94,7 @@ class _File:
         self.macros_only = macros_only
         self.expander = self.reading.expander(lex(text))
         self.stream = self.expander.stream
+        self.stream.text = text
         self.has_class = False
 
     @property
@@ -116,8 +117,7 @@ class _File:
     def read_root(self, name: str, token: Token) -> None:
         """Take the macros of the main file that this one says it belongs to."""
         if len(self.project.open_files) == 1 and Path(name).stem != Path(self.text.file).stem:
-            own_folder = self.project.folder
-            self.project.folder = (own_folder / name).parent
+            self.project.folder = (self.project.folder / name).parent
             self._include(Path(name).name, token, macros_only=True)
 
     def _handle(self, token: Token) -> None:
@@ -187,6 +187,8 @@ class _File:
             self.stream.argument()
         elif name in ("\\frame", "\\framebreak"):
             self.pieces.add(Boundary("slide", span))
+        elif name == "\\only":
+            self.stream.optional("<", ">")
         elif name in ("\\footnote", "\\caption"):
             self._options()
             self.pieces.say(" ", span)
@@ -327,7 +329,8 @@ class _File:
         if name + suffix not in self.project.packages:
             self.project.packages.add(name + suffix)
             self.table.macros.update(packages.package(name))
-            self._include(name + suffix, token, macros_only=True, optional=True)
+            if not packages.is_known(name):
+                self._include(name + suffix, token, macros_only=True, optional=True)
 
     def _include(
         self, name: str, token: Token, *, macros_only: bool = False, optional: bool = False
@@ -338,15 +341,16 @@ class _File:
         self.reading.budget.spend(100)
         try:
             path = self._find(name)
+            optional = False
             if fault := self._refusal(path):
-                self.pieces.add(Unreadable(fault, token.span))
+                if not macros_only:
+                    self.pieces.add(Unreadable(fault, token.span))
                 return
             typed = load(path, limits.FILE_BYTES)
         except SourceError as error:
             if not optional:
-                self.reading.warnings.append(
-                    Unreadable(f"{name} was not read: {error}", token.span)
-                )
+                reason = f"{name} was not read: {error}"
+                self.reading.warnings.append(Unreadable(reason, token.span))
             return
         self.reading.budget.spend(len(typed) // 10)
         macros_only = macros_only or self.macros_only

@@ -74,7 +74,7 @@ class _Scanner:
         front_matter = _FRONT_MATTER.match(self.content)
         position = front_matter.end() if front_matter else 0
         while match := _MARK.search(self.content, position):
-            self.reading.budget.spend(6)
+            self.reading.budget.spend(10)
             self._say(position, match.start())
             position = self._block(match) or self._inline(match)
         self._say(position, len(self.content))
@@ -191,6 +191,7 @@ class _Scanner:
 
     def _definition(self, start: int) -> int:
         """Read a macro that is defined outside any formula, as Pandoc allows."""
+        self.reading.budget.spend(100)
         stop = re.compile(r"\n *\n|\Z").search(self.content, start, start + 5000)
         content = self.content[start : stop.start() if stop else start + 5000]
         stream = self.reading.expander(lex(self.text, start, content)).stream

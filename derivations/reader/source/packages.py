@@ -3,6 +3,7 @@
 A line is a list of names, their arguments as `\\NewDocumentCommand` specifies them, and a body.
 """
 
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -17,9 +18,9 @@ _KERNEL = r"""
 \onslide : < :
 \vspace \addvspace \vphantom \hypertarget : s m :
 \color : < o m :
-\textcolor \colorbox \mathcolor : < o m m : {#4}
-\fcolorbox : m m m : {#3}
-\alert \structure \only \uncover \visible \action : < m : #2
+\textcolor \colorbox \mathcolor : < o m m : \@plain{#4}
+\fcolorbox : m m m : \@plain{#3}
+\alert \structure \uncover \visible \action : < m : \@plain{#2}
 \alt : < m m : #2
 \temporal : < m m m : #3
 \invisible : < m :
@@ -117,10 +118,15 @@ _PACKAGES = {
 \lang :  : \langle
 \rang :  : \rangle
 \require : m :
-\class \cssId \style \htmlClass \htmlId : m m : {#2}
-\bbox : o m : {#2}
+\class \cssId \style \htmlClass \htmlId : m m : \@plain{#2}
+\bbox : o m : \@plain{#2}
 """,
 }
+# Projects carry copies of these. Their code rebuilds \frac, \dots and the like from TeX's innards.
+_STANDARD = re.compile(
+    r"ams(?:math|symb|thm|fonts|opn|bsy|text|art|book)|bm|mathtools|natbib|fancyhdr|hyperref|xcolor"
+    r"|algorithm(?:ic|icx|2e)?|beamer|exam|article|IEEEtran(?:tools)?|cancel|url|graphicx|tikz"
+)
 _PARAMETERS = {
     "m": Parameter(),
     "s": Parameter("flag", ("*",)),
@@ -148,3 +154,8 @@ def kernel() -> Mapping[str, Macro]:
 def package(name: str) -> Mapping[str, Macro]:
     """The macros of a package; none if it is unknown or changes no meaning."""
     return next((_parsed(t) for names, t in _PACKAGES.items() if name in names.split()), {})
+
+
+def is_known(name: str) -> bool:
+    """Whether we know what a package means without reading it."""
+    return bool(_STANDARD.fullmatch(name) or package(name))

@@ -21,18 +21,23 @@ LABEL = re.compile(
     r"(?P<number> ?#?(?:\d+(?:[.-]\d+)*[a-z]?|[A-Z]|[IVX]+)\b)?(?: ?[(\[][^()\[\]\n]{1,120}[)\]])*)"
     r"(?: ?[.:](?!\d) ?| ?[-–—]+ | ?(?=\n)|(?(number)(?: (?=[A-Z(])| ?\Z)|(?!)))"
 )
-ITEM = re.compile(r"(\((?:[a-z]|[ivx]{1,4})\)|[a-z]\)) ")
+ITEM = re.compile(r"(\((?:[a-z]|[ivx]{1,4})\)|[a-z]\)|\d{1,2}\.(?= [A-Z\[])) ")
 
 
 def role_of(name: str) -> str:
-    """The role of an environment or of a title's first word; empty if it has none."""
+    """The role that a title's first word names; empty if it has none."""
+    role = _named(name)
+    return role if role != "list" else ""
+
+
+def _named(name: str) -> str:
     word = re.match(r"[^\W\d]*", name.lower())
     key = word[0] if word else ""
     return _ROLES.get(key) or _ROLES.get(key.removesuffix("s"), "")
 
 
 def environment_role(name: str) -> str:
-    """As `role_of`, but also for an author's own names, such as `mytheorem` or `exenumerate`."""
+    """The role of an environment, even of an author's own such as `mytheorem` or `exenumerate`."""
     lowered = name.lower()
     inside = (role for key, role in reversed(_ROLES.items()) if len(key) > 4 and key in lowered)
-    return role_of(name) or next(inside, "")
+    return _named(name) or next(inside, "")

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from derivations.reader.source import limits
-from derivations.reader.source.lexer import PARAGRAPH, is_word, letters
+from derivations.reader.source.lexer import PARAGRAPH, is_word, letters, lex
 from derivations.reader.source.model import Span, Token, spell
+from derivations.reader.source.text import Text
 
 _SHORT = 60
 
@@ -19,6 +20,8 @@ class Stream:
         self.budget = budget
         self._on_comment = on_comment
         self._pending: list[Token] = []
+        self.text: Text | None = None
+        """The file that is being read, if the tokens are all of it."""
         self.last: Span | None = None
         """The place of the token that was taken last."""
 
@@ -46,6 +49,17 @@ class Stream:
     def drop_expansion(self) -> None:
         """Forget what macros have made and nobody has read yet."""
         self._pending = [token for token in self._pending if token.macro is None]
+
+    def skip_to(self, mark: str) -> bool:
+        """Jump to where `mark` is next typed, if that is far: making tokens on the way is slow."""
+        if self.text is None or self.last is None:
+            return False
+        start = self.text.offset(self.last)
+        end = self.text.content.find(mark, start)
+        if end - start < limits.FORMULA_TOKENS:
+            return False
+        self._pending, self._tokens = [], lex(self.text, end, self.text.content[end:])
+        return True
 
     def close(self) -> None:
         self._pending, self._tokens = [], iter(())

@@ -76,7 +76,10 @@ def test_ignore_points_at_its_own_line_or_if_alone_at_the_next():
 
 def test_a_project_is_read_through_its_files(tmp_path, outline):
     (tmp_path / "my parts").mkdir()
-    (tmp_path / "course.cls").write_text(r"\RequirePackage{signs} \def\section{broken} $no$")
+    (tmp_path / "course.cls").write_text(
+        r"\RequirePackage{signs,amsmath} \def\section{broken} $no$"
+    )
+    (tmp_path / "amsmath.sty").write_text(r"\def\omega{\@innards}")
     (tmp_path / "signs.sty").write_text(r"\newcommand{\w}{\omega}")
     (tmp_path / "my parts/one.tex").write_text("\n$\\w$\\input{my parts/two}")
     (tmp_path / "my parts/two.tex").write_text(r"$b$\endinput $no$")

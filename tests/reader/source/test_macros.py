@@ -58,7 +58,9 @@ EXPANSIONS = [
     (r"\usepackage{physics}", r"\pdv{f}{x}", r"\frac{\partial f}{\partial x}"),
     (r"\usepackage{physics}", r"\dv[2]{x} f", r"\frac{\mathrm{d}^{2}}{\mathrm{d}x^{2}}f"),
     ("", r"\norm{x}", r"\norm{x}"),
-    ("", r"a \pause + \alert<2>{b} \only<3->{+ c} < \textcolor{red}{d}", "a+b+c<{d}"),
+    ("", r"a \pause + \alert<2>{b} \only<3->{+ c} < \textcolor{red}{d}", "a+b+c<d"),
+    ("", r"a = \only<1>{?} \only<2-3>{b} \only<2->{+ c} \only<4>{+ d}", "a=+c+d"),
+    ("", r"x^\textcolor{red}{2n} \textcolor{red}{+ y}", "x^{2n}+y"),
     ("", r"a \ifnum 1<2 b\else c\fi", r"a\ifnum1<2b"),
 ]
 

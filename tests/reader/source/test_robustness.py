@@ -54,11 +54,12 @@ def test_a_huge_file_is_refused(tmp_path):
     [
         ("$" + "(" * 5000 + "x" + ")" * 5000 + "=x$", "nested more than"),
         ("$" + "x+" * 6000 + "x=y$", "longer than"),
+        ("$$" + "x+" * 10**6 + "x=y$$", "longer than"),
         (r"\def\a{\a}$\a=1$", r"the macro \a expands"),
         (r"\def\a{x\b}\def\b{\a\a}$\a=1$", "tokens"),
         (r"\def\a#1{\a{#1#1}}$\a x=1$", r"the macro \a expands"),
     ],
-    ids=["nesting", "length", "loop", "growth", "doubling"],
+    ids=["nesting", "length", "million", "loop", "growth", "doubling"],
 )
 def test_a_limit_costs_one_formula(outline, name, hostile, reason):
     read = outline(hostile + " then $y$", name)
