@@ -76,7 +76,7 @@ class _Scanner:
         while match := _MARK.search(self.content, position):
             self.reading.budget.spend(10)
             self._say(position, match.start())
-            position = self._block(match) or self._inline(match)
+            position = min(self._block(match) or self._inline(match), len(self.content))
         self._say(position, len(self.content))
         self.pieces.break_paragraph(self.text.span(position, position))
 
