@@ -233,7 +233,7 @@ class Printer:
 
     def _raised(self, base: Term, exponent: str, bracket: bool = True) -> str:
         text = self._operand(base, Binding.ATOM)
-        if binding(base) == Binding.ATOM and _has_script(text, "^'") and text[-1] not in ")]|":
+        if isinstance(base, n.Symbol | n.Member | n.Entry | n.Slice) and _has_script(text, "^'"):
             primed = not _has_script(text, "^")
             text = f"({text})" if bracket and not primed else f"{{{text}}}"
         return text + _script("^", exponent)

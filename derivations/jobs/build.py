@@ -1,0 +1,124 @@
+"""`derive build` as a function: scripts to files."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from derivations.jobs.catalogue import bundled_sheets
+from derivations.jobs.files import write_files
+from derivations.jobs.scripts import Failure, run_script
+from derivations.jobs.workers import Crash, map_in_order
+from derivations.judge import Verdict
+from derivations.sheet import Sheet
+from derivations.sheet.documents import solutions
+from derivations.sheet.evaluation import result_source
+from derivations.terms import Notation, latex
+from render import Engine, Renderer, RenderError
+
+
+@dataclass(frozen=True)
+class BuiltStep:
+    part: str
+    verdict: Verdict
+    rule: str | None
+    latex: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class BuiltResult:
+    part: str
+    latex: str
+    numpy: str | None
+    verdict: Verdict
+    assumed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BuiltSheet:
+    """What was written for one sheet, or the `error` that left its earlier files untouched."""
+
+    name: str
+    files: tuple[str, ...] = ()
+    steps: tuple[BuiltStep, ...] = ()
+    results: tuple[BuiltResult, ...] = ()
+    error: Failure | None = None
+
+
+Outcome = list[tuple[BuiltSheet, dict[Path, bytes]]]
+
+
+def build(
+    sheets: Sequence[str | PathLike[str]] = (),
+    out: str | PathLike[str] = "output",
+    engine: Engine = "embedded",
+    jobs: int | None = None,
+) -> list[BuiltSheet]:
+    """Derive, judge and typeset bundled sheets or scripts; with none named, every bundled one."""
+    return list(build_each(sheets, Path(out), engine, jobs))
+
+
+def build_each(
+    sheets: Sequence[str | PathLike[str]], out: Path, engine: Engine, jobs: int | None
+) -> Generator[BuiltSheet, None, None]:
+    targets = list(dict.fromkeys(map(str, sheets or bundled_sheets())))
+    written: set[str] = set()
+    outcomes = map_in_order(partial(_make, out=out, engine=engine), targets, jobs)
+    for target, outcome in zip(targets, outcomes, strict=True):
+        if isinstance(outcome, Crash):
+            yield BuiltSheet(Path(target).stem, error=Failure(outcome.reason, file=target))
+            continue
+        for built, files in outcome:
+            yield _written(built, files, written, target)
+
+
+def _written(
+    built: BuiltSheet, files: dict[Path, bytes], written: set[str], target: str
+) -> BuiltSheet:
+    if built.error is not None:
+        return built
+    if built.name in written:
+        cause = f"another sheet of this run is already named {built.name}"
+        return BuiltSheet(built.name, error=Failure(cause, 2, target))
+    try:
+        write_files(files)
+    except OSError as error:
+        cause = f"cannot write {error.filename or built.files[0]}: {error.strerror}"
+        return BuiltSheet(built.name, error=Failure(cause, 2))
+    written.add(built.name)
+    return built
+
+
+def _make(target: str, out: Path, engine: Engine) -> Outcome:
+    sheets = run_script(target)
+    if isinstance(sheets, Failure):
+        return [(BuiltSheet(Path(target).stem, error=sheets), {})]
+    outcome: Outcome = []
+    for sheet in sheets:
+        name = sheet.name or ""
+        try:
+            made = Renderer(engine).article(solutions(sheet, Notation()), name)
+        except RenderError as error:
+            outcome.append((BuiltSheet(name, error=Failure(str(error), file=target)), {}))
+            continue
+        files = {out / relative: data for relative, data in made.items()}
+        outcome.append((_described(sheet, name, tuple(map(str, files))), files))
+    return outcome
+
+
+def _described(sheet: Sheet, name: str, files: tuple[str, ...]) -> BuiltSheet:
+    steps = (
+        BuiltStep(s.part, s.verdict, s.step.rule, latex(s.step.claim), s.judgement.reason)
+        for s in sheet.record.steps
+    )
+    results = (
+        BuiltResult(
+            r.part, latex(r.statement), result_source(r), r.verdict, tuple(map(latex, r.assumed))
+        )
+        for r in sheet.record.results
+    )
+    return BuiltSheet(name, files, tuple(steps), tuple(results))

@@ -1,0 +1,1 @@
+"""The bundled sheets. Each is a module whose docstring is its title and that has `write(sheet)`."""

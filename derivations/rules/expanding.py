@@ -1,0 +1,166 @@
+"""Multiplying out: products of sums, squared norms and logarithms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product as combinations
+from math import prod
+
+from derivations import terms as t
+from derivations.algebra import prove
+from derivations.rules.monomials import (
+    UNIT,
+    Monomial,
+    monomial,
+    monomials,
+    summands,
+    total,
+    transposed,
+)
+from derivations.rules.moves import NotApplicable, Rewrite, rule
+from derivations.terms import Context, Term, build
+
+Selector = Callable[[Term], bool]
+_MOST_TERMS = 2000
+
+
+def _everything(_: Term) -> bool:
+    return True
+
+
+def holding(*variables: t.Variable) -> Selector:
+    """Picks the terms in which one of the variables is written; with none, every term."""
+    names = frozenset(map(t.name_of, variables))
+    return lambda part: not names or not names.isdisjoint(t.names_in(part))
+
+
+def distributed(term: Term, context: Context, opens: Selector = _everything) -> list[Monomial]:
+    """One product multiplied out, one level deep, over the bracketed sums that `opens` picks."""
+    parts = monomial(term)
+    choices: list[list[Monomial]] = [[Monomial(parts.coefficient)]]
+    for base, power in parts.scalars:
+        if power.denominator == 1 and power > 0 and opens(base):
+            choices += _opened_scalar(base, int(power), context, opens)
+        else:
+            choices.append([Monomial(UNIT, ((base, power),))])
+    for factor in parts.word:
+        choices += _opened_array(factor, context) if opens(factor) else [[monomial(factor)]]
+    if prod(map(len, choices)) > _MOST_TERMS:
+        raise NotApplicable(f"multiplying out would give more than {_MOST_TERMS} terms")
+    return [prod(chosen, start=Monomial()) for chosen in combinations(*choices)]
+
+
+def _opened_scalar(
+    base: Term, power: int, context: Context, opens: Selector
+) -> list[list[Monomial]]:
+    match base:
+        case t.Add():
+            return [monomials(base)] * power
+        case t.Mul():
+            inner = [
+                _opened_array(f, context) if opens(f) else [[monomial(f)]] for f in base.factors
+            ]
+            flat = [choice for choices in inner for choice in choices]
+            return [[prod(chosen, start=Monomial()) for chosen in combinations(*flat)]] * power
+        case t.Norm(operand, "2") if power % 2 == 0 and isinstance(operand, t.Add):
+            square = squared_norm(operand, context)
+            return [distributed(square, context, opens)] * (power // 2)
+        case t.Call("trace", (argument,)):
+            inside = [p for s in summands(argument) for p in distributed(s, context, opens)]
+            traces = [p.scale * monomial(build.tr(Monomial(word=p.word).term)) for p in inside]
+            return [traces] * power
+    return [[Monomial(UNIT, ((base, Fraction(power)),))]]
+
+
+def _opened_array(factor: Term, context: Context) -> list[list[Monomial]]:
+    match factor:
+        case t.Add():
+            return [monomials(factor)]
+        case t.Transpose(t.Add(terms)):
+            return [[monomial(transposed(summand, context)) for summand in terms]]
+        case t.Transpose(t.Mul() | t.Neg() as inner):
+            return [[monomial(transposed(inner, context))]]
+        case t.Pow(t.Add() as base, t.TWO):
+            return [monomials(base)] * 2
+    return [[monomial(factor)]]
+
+
+def squared_norm(operand: Term, context: Context) -> Term:
+    if operand.shape.is_column:
+        return t.Mul((transposed(operand, context), operand))
+    square = t.Mul((operand, transposed(operand, context)))
+    return square if operand.shape.is_row else build.tr(square)
+
+
+def expanded(term: Term, context: Context, opens: Selector = _everything) -> Term:
+    """Multiplied out until no sum that `opens` picks is left in a product."""
+    while True:
+        parts = [p for summand in summands(term) for p in distributed(summand, context, opens)]
+        after = total(parts, term.shape, context)
+        if after == term:
+            return term
+        term = after
+
+
+def _is_value(term: Term) -> bool:
+    return isinstance(term, t.Add | t.Neg | t.Mul | t.Div | t.Pow | t.Transpose | t.Call)
+
+
+@rule("multiply out")
+def expand(term: Term, context: Context, *variables: t.Variable) -> Term | None:
+    """a(b + c) = ab + ac; given variables, only for the brackets that hold one of them."""
+    if not _is_value(term):
+        return None
+    holds_variable = holding(*variables)
+    after = expanded(term, context, lambda f: holds_variable(f) and not isinstance(f, t.Norm))
+    return None if after == total(monomials(term), term.shape, context) else after
+
+
+@rule("multiply out", reach="whole")
+def distribute(term: Term, context: Context, *variables: t.Variable) -> Term | None:
+    """a(b + c) = ab + ac, for the outermost brackets only, or those that hold a given variable."""
+    opens = holding(*variables)
+    parts = [p for summand in summands(term) for p in distributed(summand, context, opens)]
+    return total(parts, term.shape, context)
+
+
+@rule("logarithm of a product")
+def expand_log(term: Term, context: Context) -> Rewrite | None:
+    """log(ab) = log a + log b and log aᵏ = k log a, for positive a and b."""
+    if not (isinstance(term, t.Call) and term.name == "log" and term.is_scalar):
+        return None
+    conditions: list[Term] = []
+
+    def logarithm(argument: Term) -> Term:
+        match argument:
+            case t.Call("exp", (exponent,)) | t.Pow(t.EULER, exponent):
+                return exponent
+            case t.Product(body, index, domain):
+                return t.Sum(logarithm(body), index, domain)
+            case t.Pow(base, exponent) if positive(base):
+                return exponent * logarithm(base)
+            case t.Mul() | t.Div() | t.Call("sqrt") if argument.is_scalar:
+                parts = monomial(argument)
+                whole = parts.scalars == ((argument, UNIT),)
+                if (
+                    not whole
+                    and parts.coefficient > 0
+                    and all(positive(b) for b, _ in parts.scalars)
+                ):
+                    top, bottom = map(build.number, parts.coefficient.as_integer_ratio())
+                    logs = [build.number(power) * logarithm(base) for base, power in parts.scalars]
+                    return build.add(logarithm(top), -logarithm(bottom), *logs)
+        return replace(term, arguments=(argument,))
+
+    def positive(base: Term) -> bool:
+        # A logarithm of a probability or a density presumes that it is positive.
+        if isinstance(base, t.Probability | t.Density | t.Product):
+            return True
+        proved = prove(base > 0, context)
+        conditions.extend([base > 0] * proved)
+        return proved
+
+    after = logarithm(term.arguments[0])
+    return Rewrite(after, conditions=tuple(conditions))

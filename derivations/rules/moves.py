@@ -1,0 +1,177 @@
+"""What a rule is, and how it turns a line into a step. Nothing here is trusted: the judge decides."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from derivations import terms as t
+from derivations.algebra import prove, sign_of
+from derivations.judge import judge, plausible
+from derivations.rules.tidy import tidy, tidy_node
+from derivations.terms import Context, Sign, Step, Term
+
+
+class NotApplicable(Exception):
+    """A move cannot be made; the message says why."""
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A rule's answer, where the new term alone does not say it all."""
+
+    term: Term
+    reason: str | None = None
+    conditions: tuple[Term, ...] = ()
+    sign: Sign | None = None
+    variables: tuple[t.Variable, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One step. `function(term, context, *arguments)` returns None where it does not apply.
+
+    It is tried on the whole line and then on its parts, from the outside in; or from the inside
+    out, so that it meets its own results; or on the whole line only. Calling a rule binds its
+    arguments, which its reason shows as {0}, {1} or, all together, {all}.
+    """
+
+    name: str
+    reason: str
+    function: Callable[..., Term | Rewrite | None]
+    reach: Literal["outermost", "innermost", "whole"] = "outermost"
+    tidies: bool = True
+    arguments: tuple[object, ...] = ()
+
+    def __call__(self, *arguments: object) -> Rule:
+        return replace(self, arguments=arguments)
+
+    @property
+    def description(self) -> str:
+        return (self.function.__doc__ or self.reason).strip().splitlines()[0]
+
+    def steps(self, line: Term, context: Context) -> list[Step]:
+        rewrites: list[Rewrite] = []
+        after = self._rewritten(line, context, rewrites)
+        if after == line:
+            return []
+        shown = [f"${argument}$" for argument in self.arguments]
+        default = self.reason.format(*shown, all=listing(shown))
+        reason = "; ".join(dict.fromkeys(rewrite.reason or default for rewrite in rewrites))
+        conditions = dict.fromkeys(c for rewrite in rewrites for c in rewrite.conditions)
+        sign = rewrites[0].sign or ("iff" if isinstance(line, t.Statement) else "=")
+        claim = t.Relation(line, sign, after, rewrites[0].variables)
+        return [Step(claim, reason, self.name, conditions=tuple(conditions))]
+
+    def rewrite(self, term: Term, context: Context) -> Term:
+        """The new line alone, for a rule that another one uses in passing."""
+        return self._rewritten(term, context, [])
+
+    def _rewritten(self, term: Term, context: Context, rewrites: list[Rewrite]) -> Term:
+        if self.reach == "innermost":
+            term = self._in_parts(term, context, rewrites)
+        answer = self.function(term, context, *self.arguments)
+        if answer is not None:
+            rewrite = answer if isinstance(answer, Rewrite) else Rewrite(answer)
+            untouched = frozenset(t.walk(term)) - {term}
+            after = tidy(rewrite.term, context, untouched) if self.tidies else rewrite.term
+            if after != term:
+                rewrites.append(rewrite)
+                return after
+        return self._in_parts(term, context, rewrites) if self.reach == "outermost" else term
+
+    def _in_parts(self, term: Term, context: Context, rewrites: list[Rewrite]) -> Term:
+        def rewritten(part: Term) -> Term:
+            if isinstance(term, t.Binder | t.Derivative | t.At) and part is term.variable:
+                return part
+            inner = within(term, context) if part is getattr(term, "body", None) else context
+            return self._rewritten(part, inner, rewrites)
+
+        after = t.map_children(term, rewritten)
+        return tidy_node(after, context) if self.tidies and after is not term else after
+
+
+@dataclass(frozen=True)
+class Tactic:
+    """Several steps. `function(line, context, *arguments)` yields them in order."""
+
+    name: str
+    function: Callable[..., Iterator[Step]]
+    arguments: tuple[object, ...] = ()
+
+    def __call__(self, *arguments: object) -> Tactic:
+        return replace(self, arguments=arguments)
+
+    @property
+    def description(self) -> str:
+        return (self.function.__doc__ or self.name).strip().splitlines()[0]
+
+    def steps(self, line: Term, context: Context) -> list[Step]:
+        return list(self.function(line, context, *self.arguments))
+
+
+Move = Rule | Tactic
+
+
+def rule(
+    reason: str,
+    reach: Literal["outermost", "innermost", "whole"] = "outermost",
+    tidies: bool = True,
+) -> Callable[[Callable[..., Term | Rewrite | None]], Rule]:
+    """Make a function a rule. Its docstring states the identity and its conditions."""
+    return lambda function: Rule(function.__name__, reason, function, reach, tidies)
+
+
+def tactic(function: Callable[..., Iterator[Step]]) -> Tactic:
+    return Tactic(function.__name__, function)
+
+
+def outcome(step: Step) -> Term:
+    """The line that a step of a chain arrives at."""
+    assert isinstance(step.claim, t.Relation)
+    return step.claim.right
+
+
+def in_turn(line: Term, context: Context, *moves: Move) -> Iterator[Step]:
+    """The steps of those moves that apply, one after the other."""
+    for move in moves:
+        for step in move.steps(line, context):
+            line = outcome(step)
+            yield step
+
+
+def merged(steps: list[Step], reason: str, name: str) -> Step:
+    """Consecutive equalities or equivalences as one step, which keeps them as its substeps."""
+    first = steps[0].claim
+    assert isinstance(first, t.Relation)
+    conditions = tuple(dict.fromkeys(c for step in steps for c in step.conditions))
+    claim = replace(first, right=outcome(steps[-1]))
+    return Step(claim, reason, name, "claim", conditions, tuple(steps) if len(steps) > 1 else ())
+
+
+def within(binder: Term, context: Context) -> Context:
+    """What is known inside the body of a sum or an integral."""
+    if isinstance(binder, t.Binder) and binder.domain != t.REALS:
+        if isinstance(binder.domain, t.Range | t.Interval):
+            return context.assume(t.Within(binder.variable, binder.domain))
+    return context
+
+
+def holds(condition: Term, context: Context) -> bool:
+    """Whether a side condition is proved or, failing that, passes every sample."""
+    if prove(condition, context):
+        return True
+    return plausible(condition, context) and judge(Step(condition), context).holds
+
+
+def strict_sign(term: Term, context: Context) -> Literal[1, -1] | None:
+    """+1 or −1 where a scalar is known to be positive or negative."""
+    known = sign_of(term, context)
+    if known == "positive" or (known != "negative" and holds(term > 0, context)):
+        return 1
+    return -1 if known == "negative" or holds(term < 0, context) else None
+
+
+def listing(items: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))

@@ -1,0 +1,34 @@
+"""Signs of scalars and definiteness of matrices, as convexity needs them."""
+
+from __future__ import annotations
+
+from derivations import terms as t
+from derivations.algebra import prove
+from derivations.rules.monomials import is_zero, monomial
+from derivations.rules.moves import NotApplicable, Rewrite, holds, rule
+from derivations.terms import Context, Sign, Term
+
+_SCALAR_SIGNS: tuple[Sign, ...] = (">", "<", ">=", "<=")
+_MATRIX_SIGNS: tuple[Sign, ...] = ("succ", "prec", "succeq", "preceq")
+
+
+@rule("", reach="whole", tidies=False)
+def decide_sign(term: Term, context: Context) -> Rewrite | None:
+    """The line is above or below zero; for a symmetric matrix, definite or semidefinite."""
+    if isinstance(term, t.Statement) or is_zero(term) or not t.is_square(term.shape):
+        return None
+    signs = _SCALAR_SIGNS if term.is_scalar else _MATRIX_SIGNS
+    for strength in (signs[:2], signs[2:]):
+        for test in (prove, holds):
+            for sign in strength:
+                if test(t.Relation(term, sign, t.ZERO), context):
+                    return Rewrite(t.ZERO, _reason(term), sign=sign)
+    raise NotApplicable("its sign does not follow from the hypotheses")
+
+
+def _reason(term: Term) -> str:
+    parts = monomial(term)
+    if parts.word:
+        is_multiple = all(isinstance(factor, t.Identity) for factor in parts.word)
+        return "a multiple of the identity" if is_multiple else "sign of the quadratic form"
+    return "signs of the factors" if len(parts.scalars) > 1 else ""

@@ -1,0 +1,79 @@
+"""Bringing a line to the form in which a textbook would leave it."""
+
+from __future__ import annotations
+
+from derivations import terms as t
+from derivations.rules.expanding import expanded
+from derivations.rules.factoring import (
+    factored,
+    factored_in_groups,
+    factored_rational,
+    positive_first,
+    shortest_scalar,
+)
+from derivations.rules.linearity import pull_constants, sift
+from derivations.rules.matrices import cancel_inverses, count_ones, use_orthogonality
+from derivations.rules.monomials import UNIT, Monomial, monomial, shortest
+from derivations.rules.moves import NotApplicable, rule
+from derivations.rules.tidy import tidy, tidy_node
+from derivations.terms import Context, Term
+
+_IDENTITIES = (sift, pull_constants, cancel_inverses, count_ones, use_orthogonality)
+
+
+def _with_identities(term: Term, context: Context) -> Term:
+    term = tidy(term, context)
+    for identity in _IDENTITIES:
+        term = identity.rewrite(term, context)
+    return term
+
+
+def _over_one_denominator(term: Term, context: Context) -> Term:
+    """A product with each sum in its denominator written as one fraction."""
+    parts = monomial(term)
+    result = Monomial(parts.coefficient, (), parts.word)
+    for base, power in parts.scalars:
+        single = Monomial(UNIT, ((base, power),))
+        if isinstance(base, t.Add) and power.denominator == 1:
+            single = monomial(factored_rational(base, context)) ** int(power)
+        result *= single
+    return result.term
+
+
+def _shortest(term: Term, context: Context) -> Term:
+    """The shortest of a few forms of one node, whose parts are already short."""
+    if not isinstance(term, t.Add | t.Mul | t.Neg | t.Div | t.Pow):
+        return term
+    if not any(isinstance(part, t.Add) for part in t.walk(term)):
+        return term
+    forms = [term]
+    try:
+        opened = positive_first(_with_identities(expanded(term, context), context))
+        forms += [
+            factored(term, context),
+            opened,
+            factored(opened, context),
+            factored_in_groups(opened, context),
+        ]
+        forms.append(
+            shortest_scalar(term, context)
+            if term.is_scalar
+            else _over_one_denominator(term, context)
+        )
+    except NotApplicable:
+        pass
+    return positive_first(shortest(term, *forms))
+
+
+def simplified(term: Term, context: Context) -> Term:
+    def visit(part: Term) -> Term:
+        after = t.map_children(part, visit)
+        return _shortest(part if after is part else tidy_node(after, context), context)
+
+    return visit(_with_identities(term, context))
+
+
+@rule("simplify", reach="whole", tidies=False)
+def simplify(term: Term, context: Context) -> Term:
+    """Cancel, collect and factor wherever that leaves less to read."""
+    return simplified(term, context)

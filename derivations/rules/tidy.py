@@ -1,0 +1,130 @@
+"""The clean-up that a lecturer does without a word: zeros, ones, signs and like terms."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import replace
+from functools import reduce
+
+from derivations import terms as t
+from derivations.rules.monomials import (
+    Monomial,
+    is_zero,
+    monomial,
+    monomials,
+    total,
+    transposed,
+    zero,
+)
+from derivations.terms import Context, Term, build
+
+_KNOWN_VALUES: dict[tuple[str, Term], Term] = {
+    ("log", t.ONE): t.ZERO,
+    ("log", t.EULER): t.ONE,
+    ("exp", t.ZERO): t.ONE,
+    ("tanh", t.ZERO): t.ZERO,
+    ("relu", t.ZERO): t.ZERO,
+    ("abs", t.ZERO): t.ZERO,
+    ("sigmoid", t.ZERO): build.divide(1, 2),
+    ("normal_cdf", t.ZERO): build.divide(1, 2),
+    ("normal_quantile", build.divide(1, 2)): t.ZERO,
+}
+
+
+def tidy(term: Term, context: Context, keep: Set[Term] = frozenset()) -> Term:
+    """Clean up from the leaves, leaving the parts in `keep` as their author wrote them."""
+    if term in keep:
+        return term
+    return tidy_node(t.map_children(term, lambda child: tidy(child, context, keep)), context)
+
+
+def tidy_node(term: Term, context: Context) -> Term:
+    """Clean up one node whose parts are already tidy."""
+    match term:
+        case t.Add():
+            return total(monomials(term), term.shape, context)
+        case t.Pow(base, t.ONE):
+            return base
+        case t.Pow(t.Identity() | t.ONE as base):
+            return base
+        case t.Pow(base, t.Neg(t.ONE)) if not base.is_scalar:
+            return _inverse(base)
+        case t.Mul() | t.Neg() | t.Div() | t.Pow():
+            parts = monomial(term)
+            return parts.term if parts.coefficient else zero(term.shape)
+        case t.Transpose(operand):
+            return transposed(operand, context)
+        case t.Hadamard():
+            return _entrywise_product(term)
+        case t.Call():
+            return _call(term)
+        case t.Sum(body) | t.Integral(body) | t.Derivative(body) | t.Norm(body) if is_zero(body):
+            return zero(term.shape)
+        case t.Sum(t.Neg(body)) | t.Integral(t.Neg(body)):
+            return t.Neg(replace(term, body=body))
+        case t.Entry(t.Identity(), indices):
+            return _call(t.Call("delta", indices))
+        case t.Entry(t.Ones() | t.Zeros() as base):
+            return t.ONE if isinstance(base, t.Ones) else t.ZERO
+        case t.Relation(left, _, right) if is_zero(left) or is_zero(right):
+            sides = [t.ZERO if is_zero(side) else side for side in (left, right)]
+            return replace(term, left=sides[0], right=sides[1])
+        case t.And((only,)) | t.Or((only,)):
+            return only
+    return term
+
+
+def _inverse(matrix: Term) -> Term:
+    parts = monomial(matrix)
+    if not parts.coefficient:
+        return build.inverse(matrix)
+    match parts.word:
+        case (t.Identity() as inverse,) | (t.Pow(inverse, t.Neg(t.ONE)),):
+            pass
+        case (t.Transpose(operand),):
+            inverse = build.inverse(operand).T
+        case word:
+            inverse = build.inverse(Monomial(word=word).term)
+    return (parts.scale**-1 * monomial(inverse)).term
+
+
+def _entrywise_product(term: t.Hadamard) -> Term:
+    parts = [monomial(factor) for factor in term.factors]
+    scale = reduce(Monomial.__mul__, (part.scale for part in parts))
+    if not scale.coefficient:
+        return zero(term.shape)
+    if term.is_scalar:
+        return scale.term
+    arrays = [Monomial(word=part.word).term for part in parts]
+    kept = [array for array in arrays if not isinstance(array, t.Ones)] or arrays[:1]
+    return (scale * monomial(build.hadamard(*kept))).term
+
+
+def _call(term: t.Call) -> Term:
+    argument = term.arguments[0]
+    if (term.name, argument) in _KNOWN_VALUES:
+        return _KNOWN_VALUES[term.name, argument]
+    match term.name, argument:
+        case ("log", t.Call("exp", (inner,)) | t.Pow(t.EULER, inner)):
+            return inner
+        case ("exp", t.Call("log", (inner,))):
+            return inner
+        case ("trace" | "det" | "diag", _) if argument.is_scalar:
+            return argument
+        case ("trace", t.Identity(order)):
+            return order
+        case ("det", t.Identity()):
+            return t.ONE
+        case ("diag", t.Ones(shape)) if shape.is_column:
+            return t.Identity(shape.rows)
+        case ("trace" | "diag", _) if monomial(argument).scale != Monomial():
+            parts = monomial(argument)
+            if not parts.coefficient:
+                return zero(term.shape)
+            inside = _call(replace(term, arguments=(Monomial(word=parts.word).term,)))
+            return (parts.scale * monomial(inside)).term
+        case ("delta", _) if argument == term.arguments[1]:
+            return t.ONE
+        case ("power", _) if term.arguments[1] == t.ONE:
+            return argument
+    return term

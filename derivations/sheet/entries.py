@@ -1,0 +1,85 @@
+"""What a script leaves behind: judged steps and the prose, figures and checks around them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from derivations.judge import Judgement, Verdict
+from derivations.terms import Context, Step, Term
+from render import Algorithm, Figure, Heading
+
+
+class ScriptError(Exception):
+    """A script cannot go on. `expression` is the line at fault, in LaTeX."""
+
+    def __init__(self, cause: str, expression: Term | None = None, *details: str) -> None:
+        self.cause, self.details = cause, details
+        self.expression = None if expression is None else str(expression)
+        super().__init__("\n".join(filter(None, (cause, self.expression, *details))))
+
+
+@dataclass(frozen=True)
+class JudgedStep:
+    step: Step
+    context: Context
+    judgement: Judgement
+    part: str
+    label: str
+    substeps: tuple[JudgedStep, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+
+@dataclass
+class Display:
+    """Steps that are shown together. Those whose labels are in `boxed` are results."""
+
+    steps: list[JudgedStep] = field(default_factory=list)
+    boxed: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """A result that stands alone in its box."""
+
+    step: JudgedStep
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Text with formulas between dollar signs."""
+
+    text: str
+
+
+@dataclass
+class Task:
+    """What a problem or a part gives and asks."""
+
+    entries: list[Prose | Display] = field(default_factory=list)
+
+
+Entry = Heading | Task | Prose | Display | Conclusion | Figure | Algorithm
+
+
+@dataclass(frozen=True)
+class Result:
+    """It has the weakest verdict among the steps of its problem that came before it."""
+
+    part: str
+    statement: Term
+    formula: Term | None
+    context: Context
+    verdict: Verdict
+    assumed: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Check:
+    """An end-to-end comparison with NumPy that passed."""
+
+    part: str
+    route: str
+    tolerance: float
