@@ -22,7 +22,8 @@ _STEPS = (2.0**-14, 2.0**-48, 2.0**-96)
 def over_domain(term: t.Binder, scope: Scope) -> tuple[Array, Array]:
     """The body at each value of a discrete domain, and which of the values are there."""
     values, present = domains.listed(term.domain, scope)
-    inner = scope.widened(len(values)).bind(term.variable, values)
+    inner = scope.guard() if domains.is_endless(domains.resolved(term.domain, scope)) else scope
+    inner = inner.widened(len(values)).bind(term.variable, values)
     body = scope.spread(inner(term.body), len(values))
     return scope.numbers.only((values == values).all(axis=(-2, -1), keepdims=True), body), present
 

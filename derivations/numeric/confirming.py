@@ -7,7 +7,7 @@ quadrature's error all shrink. So no absolute tolerance is needed.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -32,15 +32,19 @@ class World:
     system: System | None = None
     """The equations that it was moved to meet."""
 
+    def refined(self, numbers: Arithmetic) -> World:
+        if self.system is None:
+            return self
+        return replace(self, draw=self.system.polish(self.draw, numbers))
+
     def realised(self, numbers: Arithmetic, budget: Budget) -> Worlds:
-        draw = self.draw if self.system is None else self.system.polish(self.draw, numbers)
-        worlds = Worlds(self.plan, draw, budget, numbers)
+        worlds = Worlds(self.plan, self.draw, budget, numbers)
         if self.system is not None:
             worlds.note_error(solving.ACCURACY[numbers.level])
         return worlds
 
 
-def _tolerant(worlds: Worlds) -> Callable[[Comparison], Array]:
+def tolerant(worlds: Worlds) -> Callable[[Comparison], Array]:
     return comparisons.within_tolerance(max(worlds.error, worlds.numbers.rounding))
 
 
@@ -51,13 +55,16 @@ def _is(tree: Tree, signs: Callable[[Comparison], Array]) -> float:
 def _compared(coarse: Tree, fine: Tree, worlds: Worlds) -> Callable[[Comparison], Array]:
     pairs = zip(comparisons.leaves(fine), comparisons.leaves(coarse), strict=False)
     before = {id(leaf): earlier.gap for leaf, earlier in pairs}
-    tolerant = _tolerant(worlds)
+    alone = tolerant(worlds)
 
     def signs(leaf: Comparison) -> Array:
-        sign, gap, earlier = tolerant(leaf), leaf.gap, before.get(id(leaf), np.nan)
+        sign, gap, earlier = alone(leaf), leaf.gap, before.get(id(leaf), np.nan)
         steady = (gap == earlier) | (abs(gap - earlier) <= 1e-4 * abs(gap))
-        shrunk = abs(gap) <= 1e-6 * abs(earlier)
-        return np.where((sign == 0) | steady, sign, np.where(shrunk & (sign == sign), 0, np.nan))
+        shrunk = (abs(gap) <= 1e-6 * abs(earlier)) | (earlier == 0)
+        sign = np.where((sign == 0) | steady, sign, np.where(shrunk & (sign == sign), 0, np.nan))
+        # A quadrature cannot tell a tie from the far end of a tail.
+        blurred = leaf.sign in ("<", "!=") and worlds.error > 1e-30
+        return np.where(blurred & (sign == 0), np.nan, sign)
 
     return signs
 
@@ -74,18 +81,19 @@ def confirm(statement: t.Term, world: World, budget: Budget) -> Finding:
     hypotheses = t.And(tuple(world.plan.hypotheses + world.plan.checks))
     conditions = t.And(tuple(world.plan.conditions))
     with PRECISE.active():
+        world = world.refined(PRECISE)
         coarse = world.realised(PRECISE, budget)
         if not coarse.usable().all():
             return "void"
         claim, met = (comparisons.compare(part, coarse.scope) for part in (statement, conditions))
-        truth = _is(claim, _tolerant(coarse))
+        truth = _is(claim, tolerant(coarse))
         if np.isnan(truth):
             return "void"
-        if truth and _is_plain(claim) and _is(met, _tolerant(coarse)) == 1 and _is_plain(met):
+        if truth and _is_plain(claim) and _is(met, tolerant(coarse)) == 1 and _is_plain(met):
             return "holds"
         assumed = comparisons.compare(hypotheses, coarse.scope)
     with FINEST.active():
-        fine = world.realised(FINEST, budget)
+        fine = world.refined(FINEST).realised(FINEST, budget)
         finer, reassumed = (
             comparisons.compare(part, fine.scope) for part in (statement, hypotheses)
         )
@@ -94,4 +102,6 @@ def confirm(statement: t.Term, world: World, budget: Budget) -> Finding:
         truth = _is(finer, _compared(claim, finer, fine))
     if truth == 1:
         return "holds"
+    if fine.saturated:
+        return "void"
     return "fails" if truth == 0 and fine.reliable else "unsure"

@@ -80,7 +80,11 @@ class Drawer:
         pool = np.tile(np.arange(2, count + 4), (_CANDIDATES // 10, 1))
         rows = self.admissible(random.permuted(pool, axis=1)[:, :count])
         for top in (count + 3, 12, 40, 130):
-            if len(np.unique(rows, axis=0)) >= 3 if self._plan.size_facts and count else len(rows):
+            if (
+                len(set(map(tuple, rows.tolist()))) >= 3
+                if self._plan.size_facts and count
+                else len(rows)
+            ):
                 break
             wider = random.integers(1 if top == 12 else 2, top + 1, (_CANDIDATES * 3, count))
             rows = np.concatenate([rows, self.admissible(wider)])

@@ -9,8 +9,8 @@ import numpy as np
 
 from derivations import terms as t
 from derivations.numeric import comparisons
-from derivations.numeric.arithmetic import FLOAT, PRECISE, Array, rough
-from derivations.numeric.confirming import World
+from derivations.numeric.arithmetic import FINEST, FLOAT, PRECISE, Array, rough
+from derivations.numeric.confirming import World, tolerant
 from derivations.numeric.draws import Drawer, Style
 from derivations.numeric.interpreter import label_code
 from derivations.numeric.sampling import Refutation, Search
@@ -27,9 +27,22 @@ def counterexample(refutation: Refutation) -> dict[str, object]:
             world = next(_smaller(refutation), refutation.world)
     except Undecidable:
         world = refutation.world
+    shown, budget = refutation.goal.shown, Budget()
     with PRECISE.active():
-        worlds = world.realised(PRECISE, Budget())
-        return dict(_entries(worlds)) | dict(_sides(refutation.goal.shown, worlds))
+        world = world.refined(PRECISE)
+        coarse = world.realised(PRECISE, budget)
+        example, before = dict(_entries(coarse)), dict(_sides(shown, coarse))
+    with FINEST.active():
+        fine = world.refined(FINEST).realised(FINEST, budget)
+        for key, value in _sides(shown, fine):
+            if value.dtype == bool:
+                example[key] = bool(value)
+            else:
+                # What changes with the precision is rounding around zero.
+                steady = abs(value - before[key]) <= 1e-4 * abs(value)
+                shape = t.children(shown)[key == "right"].shape
+                example[key] = _listed(np.where(steady | (value != value), value, 0), shape, fine)
+    return example
 
 
 def _smaller(refutation: Refutation) -> Iterator[World]:
@@ -61,9 +74,9 @@ def _plain(value: float, labels: dict[float, str]) -> object:
         return labels[value]
     if not np.isfinite(value):
         return str(value)
-    if abs(value) < 1e15 and abs(value - round(value)) < 1e-20:
+    if abs(value) < 1e15 and abs(value - round(value)) <= 1e-15 * abs(value):
         return round(value)
-    return float(f"{value:.12g}")
+    return float(f"{value:.13g}")
 
 
 def _listed(value: Array, shape: t.Shape, worlds: Worlds) -> object:
@@ -100,19 +113,16 @@ def _entries(worlds: Worlds) -> Iterator[tuple[str, object]]:
             yield f"{law}({table.variable.name}{given})", rows.tolist()
 
 
-def _sides(statement: t.Term, worlds: Worlds) -> Iterator[tuple[str, object]]:
-    parts = (
-        t.children(statement)[:2]
-        if isinstance(statement, t.Relation | t.Definition)
-        else [statement]
-    )
-    for key, side in zip(("left", "right"), parts, strict=False):
-        if isinstance(side, t.Property | t.Within) and side is statement:
-            side = t.children(side)[0]
+def _sides(statement: t.Term, worlds: Worlds) -> Iterator[tuple[str, Array]]:
+    sides = 2 if isinstance(statement, t.Relation | t.Definition) else 1
+    for key, side in zip(("left", "right"), t.children(statement)[:sides], strict=False):
         try:
             if isinstance(side, t.Statement):
-                yield key, bool(comparisons.truth(side, worlds.scope).flat[0] == 1)
+                truth = comparisons.decide(
+                    comparisons.compare(side, worlds.scope), tolerant(worlds)
+                )
+                yield key, np.array(truth.flat[0] == 1)
             else:
-                yield key, _listed(worlds.scope(side), side.shape, worlds)
+                yield key, rough(worlds.scope(side))
         except Undecidable:
             continue

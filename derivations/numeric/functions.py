@@ -118,7 +118,9 @@ def call(term: Call, scope: Scope) -> Array:
     first = values[0]
     match term.name:
         case "softmax":
-            return softmax(numbers, first, -2 if argument.shape.is_column else -1)
+            shares = softmax(numbers, first, -2 if argument.shape.is_column else -1)
+            scope.watch(shares)
+            return shares
         case "log":
             scope.require(~(first <= 0), lambda: Relation(argument, ">", ZERO))
         case "sqrt":
@@ -135,6 +137,12 @@ def call(term: Call, scope: Scope) -> Array:
     composed = _COMPOSED.get(term.name)
     value = composed(numbers, *values) if composed else numbers.apply(term.name, first)
     scope.spend(4 * value.size)
+    if term.name in ("sigmoid", "normal_cdf", "tanh", "erf"):
+        scope.watch(1 - abs(value))
+    if term.name in ("exp", "sigmoid", "normal_cdf", "normal_pdf"):
+        scope.watch(value / (1 + value * value))
+    if term.name in ("softplus", "sinh", "cosh"):
+        scope.watch(1 / (1 + first * first) ** 22)
     return numbers.finite(value)
 
 

@@ -376,7 +376,7 @@ def _for_each_index(rule: Callable[[Node, Scope], Array], term: Node, scope: Sco
             assert isinstance(index, t.Symbol)
             if _constant(index, scope) is None:
                 values, result = rough(scope(index)), scope.numbers.number(math.nan)
-                for value in np.unique(values[np.isfinite(values)]):
+                for value in sorted(set(values[np.isfinite(values)])):
                     fixed = scope.bind(index, scope.numbers.number(float(value)))
                     result = np.where(values == value, _for_each_index(rule, term, fixed), result)
                 return result

@@ -145,7 +145,7 @@ def _divide(term: t.Div, scope: Scope) -> Array:
 def _power(term: t.Pow, scope: Scope) -> Array:
     numbers, exponent = scope.numbers, scope(term.exponent)
     if term.base == t.EULER:
-        return numbers.finite(numbers.apply("exp", exponent))
+        return scope(t.Call("exp", (term.exponent,)))
     base = scope(term.base)
     if term.exponent == t.TWO:
         return _times(base, base, scope)
@@ -153,9 +153,12 @@ def _power(term: t.Pow, scope: Scope) -> Array:
     if is_scalar(base):
         scope.require(~(base < 0) | whole, lambda: t.Relation(term.base, ">=", t.ZERO))
         scope.require((base != 0) | ~(exponent < 0), lambda: t.Relation(term.base, "!=", t.ZERO))
-        return numbers.finite(functions.power(numbers, base, exponent))
+        value = numbers.finite(functions.power(numbers, base, exponent))
+        if t.names_in(term.exponent):
+            scope.watch(np.where(base == 0, 1, value / (1 + value * value)))
+        return value
     scope.spend(base.size * base.shape[-1])
-    powers = [int(power) for power in np.unique(rough(exponent)[whole])]
+    powers = sorted({int(power) for power in rough(exponent)[whole & (abs(exponent) < math.inf)]})
     if whole.all() and len(powers) == 1:
         return _whole_power(term.base, powers[0], scope)
     result = _spectral_power(term.base, exponent, scope)

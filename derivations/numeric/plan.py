@@ -110,7 +110,7 @@ class Plan:
         stated = [self._generalised(fact) for fact in self.context.facts]
         # Equations come last, so that they know which symbols are otherwise free.
         for fact in sorted(stated + implied, key=_is_equation):
-            self._add(fact)
+            self._add(self._for_first_member(fact))
         self._default_ranges()
 
     def meaning(self, term: t.Term) -> t.Term | None:
@@ -158,6 +158,25 @@ class Plan:
         return facts.wrapped(
             fact, {i: r for i, r in ranges if i in free and i.kind == "index" and i not in ranged}
         )
+
+    def _for_first_member(self, fact: t.Term) -> t.Term:
+        """Where members share one table, a moment that is stated for all is stated for one."""
+        body, ranges = facts.unwrapped(fact)
+        members = [part for part in t.walk(body) if isinstance(part, t.Member)]
+        tables = self.model.tables.get(t.MODEL, {})
+        if (
+            _is_equation(fact)
+            and len(ranges) == 1
+            and all(member.indices == tuple(ranges) for member in members)
+            and all(member.family in tables for member in members)
+            and all(table.identical for table in tables.values())
+            and not any(isinstance(read, t.Member) for read in self.model.reads(body))
+            and ranges.keys().isdisjoint(
+                t.names_in(t.substitute(body, dict.fromkeys(members, t.ONE)))
+            )
+        ):
+            return t.substitute(body, dict.fromkeys(ranges, t.ONE))
+        return fact
 
     def _add(self, fact: t.Term) -> None:
         body, ranges = facts.unwrapped(fact)
@@ -269,6 +288,10 @@ class Plan:
     def _relate(
         self, side: t.Term, sign: str, other: t.Term, ranges: facts.Ranges, fact: t.Term
     ) -> bool:
+        match side, other:
+            case t.Pow(t.Symbol() as root, t.TWO), t.Moment("variance") if sign == "=":
+                positive = root in self.recipes and (t.ZERO, True) in self.recipes[root].lower
+                return positive and self._relate(root, sign, t.Call("sqrt", (other,)), ranges, fact)
         name = self._subject(side, ranges, sign != "=")
         if name is None or not self._may_use(name, other, ranges):
             return False

@@ -28,6 +28,7 @@ from derivations.numeric.structure import difference
 from derivations.numeric.worlds import Draw, Worlds
 
 _ROUNDS, _MOST_ROUNDS = 3, 7
+_BATCH = 31
 _MOST_BRANCHES, _MOST_EDGES = 16, 6
 _OFFSETS = np.array([0, 1e-10, -1e-10, 1e-3, -1e-3, 0])
 
@@ -102,11 +103,7 @@ def _alternatives(fact: t.Term) -> list[list[t.Term]]:
             return _alternatives(t.Relation(base, "=", t.ZERO))
         case t.Relation(t.Mul(factors), "=", t.ZERO) if all(f.is_scalar for f in factors):
             zeros = (t.Relation(factor, "=", t.ZERO) for factor in factors if t.names_in(factor))
-            return [
-                [*way, t.Relation(fact.left, "<=", t.INFINITY)]
-                for zero in zeros
-                for way in _alternatives(zero)
-            ] or [[fact]]
+            return [[*way, fact] for zero in zeros for way in _alternatives(zero)] or [[fact]]
     return [[fact]]
 
 
@@ -140,7 +137,9 @@ class Search:
         if self._is_heavy or self.goal.delicate:
             return 6
         slow = (t.Derivative, t.Moment, t.Probability, t.Divergence, t.Entropy)
-        return 13 if self.quick or any(self._kinds[kind] for kind in slow) else 31
+        if self.quick or any(self._kinds[kind] for kind in slow):
+            return 13
+        return _BATCH if self.plan.dimensions else 3 * _BATCH
 
     def _branches(self) -> Iterator[Plan]:
         split = {f: ways for f in self.plan.stated if (ways := _alternatives(f)) != [[f]]}
@@ -181,13 +180,16 @@ class Search:
 
     def _explore(self, plan: Plan) -> World | None:
         drawer = Drawer(plan, self.budget)
-        wanted, fruitful = 1 if self.quick else _ROUNDS, []
+        fruitful: list[Sizes] = []
+        wanted = _ROUNDS if plan.dimensions else 1 + bool(self.goal.premises or self.count < _BATCH)
+        wanted = 1 if self.quick else wanted
+        patience = 2 if not plan.dimensions else 4 if plan.conditions else _MOST_ROUNDS
         for seed, sizes in enumerate(islice(drawer.sizes(), _MOST_ROUNDS)):
             seen, world = self._round(drawer, plan, sizes, seed)
             if world is not None:
                 return world
             fruitful += [sizes] * seen
-            if len(fruitful) == wanted or (seed >= 3 and not fruitful and plan.conditions):
+            if len(fruitful) == wanted or seed + 1 >= patience + 2 * len(fruitful):
                 break
         for seed, edge in enumerate(self._edges(plan) if fruitful else ()):
             try:
@@ -319,7 +321,7 @@ class Search:
         if not unknowns:
             return None
         styles = [Style.SIGNED, Style.MIXED, Style.POSITIVE, Style.UNIT, Style.SIGNED]
-        count = 6 if self.count < 31 else 18
+        count = 6 if self.count < _BATCH else 18
         draw = drawer.draw(sizes, [styles[k % len(styles)] for k in range(count)], seed)
         draw = draw.changed({solving.OFFSET: np.resize(_OFFSETS, count)[:, None, None, None]})
         system = System(plan, self.budget, equations, unknowns, edge)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from derivations.numeric.arithmetic import Arithmetic, Array, padded, rough
+from derivations.numeric.arithmetic import FINEST, Arithmetic, Array, padded, rough
 from derivations.terms import Entry, Member, Shape, Symbol, Term
 
 if TYPE_CHECKING:
@@ -145,6 +145,12 @@ class Scope:
             return indices[0], indices[1]
         one = np.ones((1, 1))
         return (indices[0], one) if entry.base.shape.is_column else (one, indices[0])
+
+    def watch(self, distance: Array) -> None:
+        """Note a distance from a limit that is too small to register. Only accusations need it."""
+        summed = self.guarded and self.depth > 1
+        if self.numbers == FINEST and not summed and (abs(distance) < 1e-100).any():
+            self.worlds.saturated = True
 
     def require(self, holds: Array, condition: Callable[[], Term]) -> None:
         """Note the worlds that are lost for want of a condition that nobody stated."""

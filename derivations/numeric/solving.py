@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ OFFSET = t.Symbol("#offset")
 """How far from an edge each world is put."""
 
 ACCURACY = (1e-9, 1e-26, 1e-52)
-_TARGETS = (0.0, 1e-32, 1e-64)
+_TARGETS = (0.0, 1e-29, 1e-55)
 _STRIDES = np.array([1, 2, 0.5, 0.15, 0.02])
 _STEP = 1e-6
 
@@ -77,7 +77,7 @@ class System:
             gap = worlds.scope(self.edge)[..., :1, :1] - draw.numbers[OFFSET][:, 0]
             leaves.append(Comparison(gap, "=", np.zeros((1, 1))))
         for leaf in leaves:
-            gap = rough(leaf.gap)
+            gap = leaf.gap
             if leaf.sign != "=":
                 if not self.push or leaf.sign == "!=" or numbers.level:
                     continue
@@ -112,12 +112,12 @@ class System:
             upper.append(np.full(size, 1 if sides == 2 else 1e6))
         return np.concatenate(lower), np.concatenate(upper)
 
-    def _at(self, draw: Draw, vectors: Array) -> Array:
+    def _at(self, draw: Draw, vectors: Array, numbers: Arithmetic = FLOAT) -> Array:
         """The residuals at several vectors for each world."""
-        count, tries, _ = vectors.shape
+        count, tries, size = vectors.shape
         repeated = draw.taken(np.repeat(np.arange(count), tries))
-        moved = self._moved(repeated, vectors.reshape(count * tries, -1))
-        return self._residuals(moved)[0].reshape(count, tries, -1)
+        moved = self._moved(repeated, vectors.reshape(count * tries, size))
+        return self._residuals(moved, numbers)[0].reshape(count, tries, -1)
 
     def _jacobian(self, draw: Draw, vector: Array, residual: Array) -> Array:
         count, size = vector.shape
@@ -140,8 +140,14 @@ class System:
         slope = np.zeros_like(residual)
         settled = (abs(residual) <= 1e-13 * scale).all(axis=1)
         active = np.flatnonzero(np.isfinite(residual).all(axis=1) & ~settled)
-        for _ in range(iterations if self.unknowns else 0):
-            if not len(active):
+        reached = 0
+        for count in range(iterations if self.unknowns else 0):
+            # Newton's method is quick where it works; stragglers matter only if few have arrived.
+            if (
+                not len(active)
+                or (count >= 7 and reached >= 2 * len(active))
+                or (count >= 12 and reached)
+            ):
                 break
             part, here, gap = draw.taken(active), vector[active], residual[active]
             jacobian = self._jacobian(part, here, gap)
@@ -154,10 +160,13 @@ class System:
             better = misses[every, best] < 0.98 * np.linalg.norm(gap, axis=1)
             vector[active[better]] = tries[every, best][better]
             residual[active[better]] = gaps[every, best][better]
-            active = active[better & (abs(residual[active]) > 1e-14 * slope[active]).any(axis=1)]
-        draw = self._moved(draw, self._snapped(draw, vector, residual))
-        residual, scale = self._residuals(draw)
-        return draw, (abs(residual) <= 1e-8 * (slope + scale)).all(axis=1)
+            left = abs(residual[active]) / (slope[active] + scale[active] + 1e-300)
+            going = better & (left > 1e-14).any(axis=1)
+            reached += int((~going & (left <= 1e-8).all(axis=1)).sum())
+            active = active[going]
+        solved = (abs(residual) <= 1e-8 * (slope + scale)).all(axis=1)
+        solved[active] &= (abs(residual[active]) <= 1e-12 * (slope + scale)[active]).all(axis=1)
+        return self._moved(draw, self._snapped(draw, vector, residual)), solved
 
     def _snapped(self, draw: Draw, vector: Array, residual: Array) -> Array:
         """A root next to a simple fraction is that fraction, which matters at a bound or at 0."""
@@ -170,19 +179,48 @@ class System:
         return np.where(worse[:, None], vector, snapped)
 
     def polish(self, world: Draw, numbers: Arithmetic) -> Draw:
-        """One solved world, refined in precise numbers with the float64 Jacobian."""
-        plain = System(self.plan, self.budget, self.statements, self.unknowns, self.edge)
-        vector = plain._vector(world)
-        inverse, last = None, np.inf
-        precise = numbers.array(vector)
-        for _ in range(16):
-            moved = plain._moved(world, precise)
-            gap = plain._residuals(moved, numbers)[0]
-            miss = abs(gap).max(initial=0)
-            if not _TARGETS[numbers.level] < miss < last / 10 or not self.unknowns:
+        """One solved world, refined in precise numbers.
+
+        It always moves if it can, so that what remains of a gap differs between precisions.
+        """
+        plain = replace(self, push=False)
+        point = plain._vector(world)
+        point = point if point.dtype == object else numbers.array(point)
+        gap = rough(plain._at(world, point[:, None], numbers)[0])
+        if not (self.unknowns and gap.any() and np.isfinite(gap).all()):
+            return world
+        start = Draw(world.sizes, {key: rough(value) for key, value in world.numbers.items()})
+        jacobian = plain._jacobian(start, rough(point), plain._residuals(start)[0])
+        inverse = np.linalg.pinv(jacobian[0], rcond=1e-8)
+        for count in range(14):
+            move = gap @ inverse.T
+            if count >= 2 * numbers.level - 2 and abs(move).max() <= _TARGETS[numbers.level]:
                 break
-            if inverse is None:
-                jacobian = plain._jacobian(world, vector, plain._residuals(world)[0])
-                inverse = np.linalg.pinv(jacobian[0], rcond=1e-8)
-            precise, last = precise - gap @ inverse.T, miss
-        return moved
+            moved, after = (
+                point - move,
+                rough(plain._at(world, (point - move)[:, None], numbers)[0]),
+            )
+            if not abs(after).max() < abs(gap).max() / 100:
+                if point.size <= 6 and abs(move).max() > _TARGETS[numbers.level]:
+                    point = plain._to_repeated_root(world, point, gap, numbers)
+                break
+            point, gap = moved, after
+        return plain._moved(world, point)
+
+    def _to_repeated_root(
+        self, world: Draw, point: Array, gap: Array, numbers: Arithmetic
+    ) -> Array:
+        """At a root of multiplicity m the Jacobian vanishes, and the step is m times Newton's."""
+        step = numbers.epsilon**0.5
+        for _ in range(2 * numbers.level + 1):
+            ahead = self._at(world, point[:, None] + step * np.eye(point.size), numbers)
+            here = self._at(world, point[:, None], numbers)
+            slopes = np.nan_to_num(rough(ahead - here)[0].T / step, posinf=0, neginf=0)
+            move = gap @ np.linalg.pinv(slopes, rcond=1e-8).T
+            tries = point[:, None] - np.arange(1, 5)[:, None] * move[:, None]
+            gaps = rough(self._at(world, tries, numbers)[0])
+            best = np.nan_to_num(abs(gaps).max(axis=1), nan=np.inf).argmin()
+            if not abs(gaps[best]).max() < abs(gap).max() / 100:
+                break
+            point, gap = tries[:, best], gaps[best][None]
+        return point
