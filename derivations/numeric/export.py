@@ -97,7 +97,7 @@ def numpy_source(term: t.Term, context: t.Context) -> str | None:
         return None
 
 
-def _identifier(latex: str) -> str:
+def python_name(latex: str) -> str:
     """Only letters, digits and underscores survive, so no text of the author's is ever run."""
     text = re.sub(r"\{\s*(\\?\w+)\s*\}", r" \1 ", re.sub(_FONTS, "", latex))
     text = re.sub(_ACCENTS, r" \2 \1 ", text).replace("overline", "bar")
@@ -142,7 +142,7 @@ class _Writer:
 
     def _name(self, name: t.Name, primes: int = 0) -> str:
         if (name, primes) not in self._names:
-            identifier = _identifier(name.name + "'" * primes)
+            identifier = python_name(name.name + "'" * primes)
             while identifier in self._names.values():
                 identifier += "_"
             self._names[name, primes] = identifier
