@@ -1,19 +1,114 @@
-"""The entry points."""
+"""The entry points. Each makes a few attempts, from the cheapest on, within one budget of work."""
 
-from typing import Literal
+from __future__ import annotations
 
-from derivations.terms.base import Term
-from derivations.terms.context import Context
-from derivations.terms.statements import Relation
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple, TypeVar
+
+from derivations import terms as t
+from derivations.algebra import hypotheses, rational, rewriting, signs
+from derivations.algebra.claims import Claims
+from derivations.algebra.hypotheses import Equations, Hypotheses
+from derivations.algebra.polynomials import NoProofError
+from derivations.algebra.ring import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Ring,
+)
+from derivations.algebra.scope import Scope, Vocabulary
 
 SignName = Literal["positive", "negative", "nonnegative", "nonpositive", "zero", "nonzero"]
+Result = TypeVar("Result")
+
+WORK, WORK_PER_ATTEMPT = 120_000, 60_000
+"""In products of two monomials, each of which takes a few microseconds."""
+MOST_UNROLLED = 8
+
+SIGN_NAMES: dict[int, SignName] = {
+    POSITIVE: "positive",
+    NEGATIVE: "negative",
+    NONNEGATIVE: "nonnegative",
+    NONPOSITIVE: "nonpositive",
+    ZERO: "zero",
+    NONZERO: "nonzero",
+}
 
 
-def prove(claim: Term, context: Context) -> bool:
-    """Whether the claim is shown wherever the hypotheses hold and it is defined."""
-    return isinstance(claim, Relation) and claim.sign == "=" and claim.left == claim.right
+class Plan(NamedTuple):
+    equations: Equations
+    unrolled: int
+    folded: frozenset[t.Name] = frozenset()
 
 
-def sign_of(term: Term, context: Context) -> SignName | None:
-    """The sign that every entry of the term is shown to have."""
-    return None
+def prove(claim: t.Term, context: t.Context) -> bool:
+    """Whether a statement is shown for all dimensions, and for all values that meet the hypotheses
+    and at which it is defined. False means only that no proof was found."""
+    return any(_attempts(claim, context, lambda claims: claims.holds(claim)))
+
+
+def sign_of(term: t.Term, context: t.Context) -> SignName | None:
+    """The sign that every entry of a term is shown to have, wherever the term is defined."""
+
+    def find(claims: Claims) -> int:
+        value = rewriting.settle(claims.scope.tensor(term).entry)
+        return ZERO if rational.is_zero(value) else signs.sign(value, signs.SEARCH)
+
+    possible = NEGATIVE | ZERO | POSITIVE
+    for sign in _attempts(term, context, find):
+        possible &= sign
+        if possible in signs.SINGLE:
+            break
+    return SIGN_NAMES.get(possible)
+
+
+def _attempts(
+    term: t.Term, context: t.Context, task: Callable[[Claims], Result]
+) -> Iterator[Result]:
+    if not t.is_well_shaped(term):
+        return
+    facts = [fact for fact in hypotheses.relevant(term, context) if t.is_well_shaped(fact)]
+    work = WORK
+    for plan in _plans(term, context, facts):
+        ring = Ring(allowed := min(work, WORK_PER_ATTEMPT), plan.unrolled)
+        try:
+            known = Hypotheses(Scope(Vocabulary(ring, context, plan.folded)), plan.equations)
+            known.learn(facts)
+            yield task(Claims(known.scope, known.alternatives))
+        except (NoProofError, RecursionError, t.ShapeError):
+            pass
+        work -= allowed - ring.work
+        if work <= 0:
+            return
+
+
+def _plans(term: t.Term, context: t.Context, facts: list[t.Term]) -> Iterator[Plan]:
+    names = context.dependencies(term)
+    defined = [definition.body for name, definition in context.definitions.items() if name in names]
+    parts = [part for whole in (term, *defined) for part in t.walk(whole)]
+    literal = any(isinstance(part, t.Matrix) for part in parts)
+    sizes = {
+        size
+        for part in parts
+        if isinstance(part, t.Variable | t.Matrix | t.Ones | t.Identity)
+        for size in part.shape
+    }
+    sizes |= {part.upper for part in parts if isinstance(part, t.Range)}
+    small = [
+        int(s.value) for s in sizes if isinstance(s, t.Number) and 1 < s.value <= MOST_UNROLLED
+    ]
+    unrolled = [0] if not small else [max(small), 0] if literal else [0, max(small)]
+    equations: list[Equations] = ["unused"]
+    if any(map(hypotheses.is_equation, facts)):
+        equations = ["products", "unused", "solved"]
+    for most in unrolled:
+        yield from (Plan(way, most) for way in equations)
+    decomposed = (svd.matrix for svd in context.of_type(t.TruncatedSvd))
+    folded = frozenset(
+        m for m in decomposed if isinstance(m, t.Symbol) and m in context.definitions
+    )
+    if folded & names:
+        yield Plan("products", 0, folded)

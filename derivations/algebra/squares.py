@@ -1,0 +1,140 @@
+"""Finding squares in what has been multiplied out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from derivations.algebra import bounds, definite, rational, rewriting, signs, sums
+from derivations.algebra.polynomials import Atom, Index, Monomial, Poly, Sort, Tensor
+from derivations.algebra.ring import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, Ring
+
+
+def of_sum(ring: Ring, atom: Atom) -> int:
+    """The sign of a sum, from its terms or because its network is its own mirror image."""
+    (body,), bound = ring.open(atom)
+    filled = all(i.sort is not None and signs.has(i.sort.count, POSITIVE) for i in bound)
+    termwise = signs.sign(body.entry, 0)
+    result = signs.plus(termwise, termwise) if filled else signs.times(termwise, NONNEGATIVE)
+    if result != ANY:
+        return result
+    names = dict(zip(atom.head.bound, bound, strict=True))
+    for mirror in atom.head.mirrors:
+        image = {names[old]: names[new] for old, new in mirror.items() if old != new}
+        if image and all(image[new] == old for old, new in image.items()):
+            result &= _mirrored(ring, next(iter(body.entry.terms)), image)
+    return result
+
+
+def _mirrored(ring: Ring, factors: Monomial, image: dict[Index, Index]) -> int:
+    """The sign of Σ w·fᵀPf, where the mirror swaps the two copies of f."""
+    fixed, halves = [], []
+    for atom, exponent in factors:
+        moved = [index for index in atom.indices if index in image]
+        if not moved:
+            fixed.append((atom, exponent))
+        elif len(moved) == 2 and image[moved[0]] == moved[1] and exponent == 1:
+            if definite.of_link(Tensor(ring.lift(atom), *moved)) & NEGATIVE:
+                return ANY
+        else:
+            halves.append((atom, exponent))
+    for _, joints in sums.components(tuple(halves), image):
+        if any(image[index] in joints for index in joints):
+            return ANY
+    return signs.times(signs.of_monomial(ring, tuple(fixed)), NONNEGATIVE)
+
+
+def estimates(poly: Poly, depth: int) -> Iterator[int]:
+    core = rational.split(poly)
+    scale = signs.times(
+        signs.of_number(core.coefficient), signs.of_monomial(poly.ring, tuple(core.content.items()))
+    )
+    if scale != ANY:
+        for estimate in _completed_squares(core.core, depth):
+            yield signs.times(scale, estimate)
+    for body, shared in under_one_sum(poly):
+        yield signs.times(signs.sign(body, depth), NONNEGATIVE)
+        yield from _by_jensen(body, shared, depth)
+
+
+def _by_jensen(body: Poly, shared: list[Index], depth: int) -> Iterator[int]:
+    """Bound the logarithms under a weighted sum by their tangent, and sum again."""
+    weighted = body.collect(lambda atom: atom.head.kind == "log")
+    weight = next((factor for logs, factor in weighted.items() if logs), None)
+    if weight is None:
+        return
+    weight = max(weight, -weight, key=signs.sign)
+    if signs.has(weight, POSITIVE):
+        for tangent, gap in bounds.tangents(rational.cancel(body / weight)):
+            yield signs.plus(gap, signs.sign(sums.total(tangent * weight, shared), depth - 1))
+
+
+def _completed_squares(poly: Poly, depth: int) -> Iterator[int]:
+    """at² + bt + c is a(t + b/2a)² + (4ac − b²)/4a."""
+    for atom in poly.atoms():
+        powers = poly.powers_of(atom)
+        top = max(powers)
+        if (
+            top > 0
+            and top / 2 in powers
+            and powers.keys() <= {0, top / 2, top}
+            and (top % 2 == 0 or signs.has(poly.ring.lift(atom), NONNEGATIVE))
+        ):
+            a, b, c = powers[top], powers[top / 2], powers.get(0, poly.ring.zero)
+            leading = signs.sign(a)
+            if leading in (POSITIVE, NEGATIVE):
+                remainder = signs.sign(a * c * 4 - b * b, depth)
+                yield signs.times(leading, signs.plus(NONNEGATIVE, remainder))
+                return
+
+
+def _opened(poly: Poly, sort: Sort) -> list[tuple[Poly, list[Index], list[Index]]]:
+    """Each term with its sums over a sort opened: its body, those indices, and the other ones."""
+    found = []
+    for monomial, coefficient in poly.terms.items():
+        body, bound = sums.unpack(
+            poly.ring, monomial, lambda a: any(i.sort == sort for i in a.head.bound)
+        )
+        mine = [index for index in bound if index.sort == sort]
+        found.append((body * coefficient, mine, [index for index in bound if index not in mine]))
+    return found
+
+
+def _weights(
+    ring: Ring, terms: list[tuple[Poly, list[Index], list[Index]]], index: Index
+) -> list[Poly]:
+    """Weights that sum to one: even ones, and those that a factor of the terms suggests."""
+    assert index.sort is not None
+    found = [index.sort.count**-1] if signs.has(index.sort.count, POSITIVE) else []
+    body, mine, others = max(terms, key=lambda term: len(term[1]))
+    for atom in body.atoms():
+        if [i for i in atom.indices if i in mine or i in others] == mine[:1]:
+            weight = rewriting.rename(ring.lift(atom), {mine[0]: index})
+            whole = sums.total(weight, [index])
+            if signs.has(weight, NONNEGATIVE) and signs.has(whole, POSITIVE):
+                found.insert(0, weight / whole)
+    return found
+
+
+def under_one_sum(poly: Poly) -> Iterator[tuple[Poly, list[Index]]]:
+    """Bodies whose sum over one index, or over two, is a positive multiple of the polynomial."""
+    for sort in {i.sort: None for a in poly.atoms() if a.head.kind == "sum" for i in a.head.bound}:
+        if sort is not None:
+            yield from _under_one_sum(poly, sort)
+
+
+def _under_one_sum(poly: Poly, sort: Sort) -> Iterator[tuple[Poly, list[Index]]]:
+    ring = poly.ring
+    terms = _opened(poly, sort)
+    shared = [ring.index(sort) for _ in range(max(len(mine) for _, mine, _ in terms))]
+    if not 1 <= len(shared) <= 2:
+        return
+    even = all(len(mine) == len(shared) for _, mine, _ in terms)
+    for weight in [ring.one] if even else _weights(ring, terms, shared[0]):
+        bodies = []
+        for body, mine, others in terms:
+            for order in permutations(shared):
+                padding = [rewriting.rename(weight, {shared[0]: i}) for i in order[len(mine) :]]
+                moved = rewriting.rename(body, dict(zip(mine, order, strict=False)))
+                bodies.append(ring.multiply([sums.total(moved, others), *padding]))
+        yield ring.add(bodies), shared
