@@ -85,6 +85,13 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Comment:
+    """A comment in every .tex and in no other file. A fragment has its problem's so far."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Line:
     r"""One line of a chain: ``left relation right``, then the reason.
 
@@ -128,7 +135,7 @@ class Result:
 class Statement:
     """What a problem asks, set off from its solution."""
 
-    blocks: tuple[Paragraph | Chain, ...]
+    blocks: tuple[Paragraph | Chain | Comment, ...]
 
 
 Style = Literal["solid", "dashed", "dotted"]
@@ -285,7 +292,7 @@ class Table:
             raise RenderError(f"a table's align needs l, c or r for each column: {self.align!r}")
 
 
-Block = Heading | Paragraph | Statement | Chain | Result | Figure | Algorithm | Table
+Block = Heading | Paragraph | Comment | Statement | Chain | Result | Figure | Algorithm | Table
 Paper = Literal["a4", "a5", "letter", "legal"]
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from render.document import Chain, Document, Figure, Plot
+from render.document import Block, Chain, Comment, Document, Figure, Heading, Plot
 from render.embedded import sources as typst_sources
 from render.embedded.typesetter import Typesetter
 from render.errors import RenderError
@@ -74,14 +74,22 @@ class Renderer:
         return {f"{name}.html": web.html().encode()}
 
     def fragments(self, document: Document, name: str) -> Files:
-        """fragments/NAME/CHAIN.tex for each named chain."""
-        chains = [b for b in flattened(document.blocks) if isinstance(b, Chain) and b.name]
-        paths = _paths(f"fragments/{file_key(name)}", (c.name or "" for c in chains), "tex")
+        """fragments/NAME/CHAIN.tex for each named chain. Its labels are NAME:LABEL."""
+        chains: list[tuple[str, list[Block]]] = []
+        comments: list[Block] = []
+        for block in flattened(document.blocks):
+            if isinstance(block, Heading) and block.level == 1:
+                comments = []
+            elif isinstance(block, Comment):
+                comments.append(block)
+            elif isinstance(block, Chain) and block.name:
+                chains.append((block.name, [*comments, block]))
+        paths = _paths(f"fragments/{file_key(name)}", (chain for chain, _ in chains), "tex")
         layout = self._layout(document, UNKNOWN_PAGE)
-        layout.measure_together(chains)
+        layout.measure_together([blocks[-1] for _, blocks in chains])
         return {
-            path: latex_sources.fragment(layout.pieces([chain]), UNKNOWN_PAGE.width).encode()
-            for path, chain in zip(paths, chains, strict=True)
+            path: latex_sources.fragment(layout.pieces(blocks), name, UNKNOWN_PAGE.width).encode()
+            for path, (_, blocks) in zip(paths, chains, strict=True)
         }
 
     def _typesetter(self, document: Document) -> Typesetter:

@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from render.algorithms.pseudocode import Instruction
-from render.document import Document, Heading, Paragraph, Text, runs
+from render.document import Comment, Document, Heading, Paragraph, Text, runs
 from render.embedded.formulas import quoted
 from render.embedded.typesetter import Typesetter, array, template
 from render.layout.chains import INDENT, Display, Row, Step
 from render.layout.frames import Frame, frame_title
 from render.layout.numbering import points_text
 from render.layout.pages import SLIDE, Geometry, margin, page, paper_size
-from render.layout.pieces import ALGORITHM_INDENT, Piece, SetAlgorithm, SetFigure, SetStatement
+from render.layout.pieces import (
+    ALGORITHM_INDENT,
+    Piece,
+    SetAlgorithm,
+    SetFigure,
+    SetStatement,
+    visible,
+)
 from render.layout.tables import SetTable
 
 _SIDES = {"l": "left", "c": "center", "r": "right"}
@@ -35,7 +43,8 @@ def slides(
     writer = _Writer(typesetter, numbers, SLIDE, [p for frame in frames for p in frame.pieces])
     texts = (document.title, document.subtitle, document.course, document.date)
     lines = [f"show: deck.with{array(map(writer.text, texts))}"]
-    for number, frame in enumerate(frames, 1):
+    shown = [replace(frame, pieces=tuple(visible(frame.pieces))) for frame in frames]
+    for number, frame in enumerate((frame for frame in shown if frame.pieces), 1):
         title = writer.text(frame_title(frame, document.title))
         centred = str(isinstance(frame.pieces[0], SetFigure)).lower()
         for pieces in writer.overlays(frame.pieces):
@@ -69,6 +78,7 @@ class _Writer:
         return self._typesetter.text(text, self._numbers)
 
     def pieces(self, pieces: Sequence[Piece]) -> list[str]:
+        pieces = visible(pieces)
         return [
             self._piece(piece, introduces=isinstance(following, Display))
             for piece, following in zip(pieces, [*pieces[1:], None], strict=False)
@@ -93,6 +103,8 @@ class _Writer:
 
     def _piece(self, piece: Piece, *, introduces: bool = False) -> str:
         match piece:
+            case Comment():
+                return "none"
             case Heading(title, level, points):
                 worth = "none" if points is None else quoted(points_text(points))
                 return f"section({level},{self.text(title)},{worth})"

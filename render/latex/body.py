@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from render.algorithms.pseudocode import Instruction
-from render.document import Heading, Paragraph, Text
+from render.document import Comment, Heading, Paragraph, Text
 from render.formula.tokens import marked_with, unmarked
 from render.latex.text import escaped, key, latex_text
 from render.layout.chains import Display, Row
@@ -49,12 +49,19 @@ class BodyWriter:
         self._width = width
 
     def text(self, text: Text) -> str:
-        return latex_text(text)
+        return latex_text(text, lambda label: rf"\eqref{{{self.label(label)}}}")
+
+    def label(self, label: str) -> str:
+        return key(label)
 
     def pieces(self, pieces: Sequence[Piece]) -> str:
         parts = []
-        for before, piece in zip([None, *pieces], pieces, strict=False):
+        before = None
+        for piece in pieces:
             source = self._piece(piece)
+            if isinstance(piece, Comment):
+                parts.append("\n" + source)
+                continue
             if not isinstance(piece, Display):
                 parts.append("\n\n" + source)
             elif isinstance(before, Paragraph | Display):
@@ -62,6 +69,7 @@ class BodyWriter:
             else:
                 # Without this, TeX sets an empty line above a display that opens a paragraph.
                 parts.append("\n\\noindent\n" + source)
+            before = piece
         return "".join(parts).lstrip("\n")
 
     def _piece(self, piece: Piece) -> str:
@@ -69,6 +77,8 @@ class BodyWriter:
             case Heading(title, level, points):
                 worth = "" if points is None else rf"\worth{{{points_text(points)}}}"
                 return f"\\{'sub' * (level - 1)}section*{{{self.text(title)}{worth}}}"
+            case Comment(text):
+                return "\n".join(f"% {line}" for line in text.splitlines() or [""])
             case Paragraph(text):
                 return _wrapped(self.text(text))
             case Display():
@@ -88,7 +98,7 @@ class BodyWriter:
             for row in step:
                 cells = [unmarked(cell) for cell in self.cells(row)]
                 mark = r"\notag" if row.number is None else ""
-                mark = rf"\label{{{key(row.label)}}}" if row.label else mark
+                mark = rf"\label{{{self.label(row.label)}}}" if row.label else mark
                 rows.append((row_source(cells, mark, flush=self._flush), row, row is step[-1]))
         return aligned("flalign" if self._flush else "align", rows)
 
@@ -151,6 +161,17 @@ class BodyWriter:
         return _environment("longtable", _indented("\n".join(lines)), columns) + uncounted
 
 
+class FragmentWriter(BodyWriter):
+    """Writes for a document that may hold several sheets, so labels start with the sheet's name."""
+
+    def __init__(self, name: str, width: float) -> None:
+        super().__init__({}, width, flush=True)
+        self._name = name
+
+    def label(self, label: str) -> str:
+        return key(f"{self._name}:{label}")
+
+
 class FrameWriter(BodyWriter):
     """Writes one frame of slides, on which each step waits for the one before."""
 
@@ -162,7 +183,7 @@ class FrameWriter(BodyWriter):
         self._slide = 0
 
     def text(self, text: Text) -> str:
-        return latex_text(text, self._numbers)
+        return latex_text(text, lambda label: f"({self._numbers[label]})")
 
     def _piece(self, piece: Piece) -> str:
         if isinstance(piece, SetStatement):

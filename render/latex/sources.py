@@ -8,11 +8,11 @@ from importlib.resources import files
 
 from render.document import Document, Look, Text
 from render.errors import RenderError
-from render.latex.body import BodyWriter, FrameWriter
+from render.latex.body import BodyWriter, FragmentWriter, FrameWriter
 from render.latex.text import latex_text
 from render.layout.frames import Frame, frame_title
 from render.layout.pages import margin
-from render.layout.pieces import Piece, SetAlgorithm
+from render.layout.pieces import Piece, SetAlgorithm, visible
 
 
 def article(
@@ -56,6 +56,9 @@ def slides(
     ]
     for frame in frames:
         writer = FrameWriter(figure_files, width, numbers)
+        if not visible(frame.pieces):
+            parts.append(writer.pieces(frame.pieces))
+            continue
         options = f"[shrink={100 - int(100 * frame.scale)}]" if frame.scale < 1 else ""
         title = f"\\frametitle{{{writer.text(frame_title(frame, document.title))}}}"
         parts.append(
@@ -75,8 +78,8 @@ def slides(
     return _package_options(Look(preamble=own)) + _filled(_part("slides"), values)
 
 
-def fragment(pieces: Sequence[Piece], width: float) -> str:
-    writer = BodyWriter({}, width, flush=True)
+def fragment(pieces: Sequence[Piece], name: str, width: float) -> str:
+    writer = FragmentWriter(name, width)
     displays = "\n".join(writer.pieces([piece]).removeprefix("\\noindent\n") for piece in pieces)
     return f"% Needs amsmath, amssymb, graphicx and xcolor.\n{_part('macros')}{displays}\n"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable
 
 from render.document import Emphasis, Math, Ref, Text, runs
 from render.formula.tokens import unmarked
@@ -28,8 +28,12 @@ _PUNCTUATION = "‐‑‒–—‘’‚“”„†‡•…‰‹›€™№�
 _LONG_WORD = 16
 
 
-def latex_text(text: Text, numbers: Mapping[str, int] | None = None) -> str:
-    r"""With `numbers`, references are written out; without, they are ``\eqref``."""
+def _eqref(label: str) -> str:
+    return rf"\eqref{{{key(label)}}}"
+
+
+def latex_text(text: Text, reference: Callable[[str], str] = _eqref) -> str:
+    """`reference` writes a reference to a label."""
     parts = []
     for run in runs(text):
         match run:
@@ -38,7 +42,7 @@ def latex_text(text: Text, numbers: Mapping[str, int] | None = None) -> str:
             case Emphasis(words, strong):
                 parts.append(f"\\{'textbf' if strong else 'emph'}{{{escaped(words)}}}")
             case Ref(label):
-                parts.append(f"({numbers[label]})" if numbers else rf"\eqref{{{key(label)}}}")
+                parts.append(reference(label))
             case str():
                 parts.append(escaped(run))
     return re.sub(r"(?<!\\)\$\$", r"${}$", "".join(parts))

@@ -12,15 +12,17 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import groupby, pairwise
 
-from render.document import Heading, Math, Paragraph, Run, Text, runs
+from render.document import Comment, Heading, Math, Paragraph, Run, Text, runs
 from render.embedded.typesetter import Typesetter
 from render.layout.chains import REASON_SIZE, Display, Row, Step
 from render.layout.pieces import (
     STATEMENT_PADDING,
     Piece,
+    Running,
     SetAlgorithm,
     SetFigure,
     SetStatement,
+    visible,
 )
 from render.layout.tables import TABLE_SIZE, SetTable
 
@@ -83,7 +85,9 @@ class Cutter:
         height = self._height - 1.5 * min(extra_lines, 4)
         cutter = Cutter(self._typesetter, self._width, height)
         for group in cutter._groups(section.pieces):
-            yield replace(section, pieces=tuple(group), scale=min(1, height / self._total(group)))
+            yield replace(
+                section, pieces=tuple(group), scale=height / max(self._total(group), height)
+            )
 
     def short_statements(self, pieces: Sequence[Piece]) -> list[Piece]:
         """The pieces, with each tall statement as several: TeX cannot break a shaded box."""
@@ -172,7 +176,7 @@ class Cutter:
         return [step] if fits else [(row,) for row in step]
 
     def _total(self, pieces: Sequence[Piece]) -> float:
-        return sum(self._tall(piece) + _GAP for piece in pieces)
+        return sum(self._tall(piece) + _GAP for piece in visible(pieces))
 
     def _tall(self, piece: Piece) -> float:
         match piece:
@@ -230,6 +234,8 @@ def _contents(piece: Piece) -> Sequence[Piece]:
 
 
 def _cut_penalty(before: _Unit, after: _Unit) -> float:
+    if isinstance(before.part, Comment) or isinstance(after.part, Comment):
+        return 1.2 if isinstance(before.part, Comment) else 0.3
     if isinstance(after.part, Display):
         # The words that introduce a formula stay with it.
         return 1.2 if isinstance(before.part, Paragraph) else 0.5
@@ -244,8 +250,8 @@ def _merged(units: Sequence[_Unit]) -> list[Piece]:
             reduce(_joined, (unit.part for unit in parts))
             for _, parts in groupby(outer, key=lambda unit: unit.origin)
         ]
-        running = tuple(piece for piece in inner if isinstance(piece, Paragraph | Display))
-        merged += [SetStatement(running)] if shaded else inner
+        running = tuple(piece for piece in inner if isinstance(piece, Running))
+        merged += [SetStatement(running)] if shaded and visible(running) else inner
     return merged
 
 

@@ -11,6 +11,7 @@ from render.document import (
     Algorithm,
     Block,
     Chain,
+    Comment,
     Figure,
     Heading,
     Math,
@@ -33,9 +34,12 @@ STATEMENT_PADDING = 0.7
 ALGORITHM_INDENT = 1.5
 
 
+Running = Paragraph | Display | Comment
+
+
 @dataclass(frozen=True)
 class SetStatement:
-    pieces: tuple[Paragraph | Display, ...]
+    pieces: tuple[Running, ...]
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,11 @@ class SetAlgorithm:
     instructions: tuple[Instruction, ...]
 
 
-Piece = Heading | Paragraph | Display | SetStatement | SetFigure | SetAlgorithm | SetTable
+Piece = Heading | Running | SetStatement | SetFigure | SetAlgorithm | SetTable
+
+
+def visible(pieces: Sequence[Piece]) -> list[Piece]:
+    return [piece for piece in pieces if not isinstance(piece, Comment)]
 
 
 class Layout:
@@ -94,11 +102,11 @@ class Layout:
         match block:
             case Heading():
                 return [block]
-            case Paragraph() | Chain() | Result():
+            case Paragraph() | Chain() | Result() | Comment():
                 return self._running(block, 0)
             case Statement(blocks):
                 inner = [p for each in blocks for p in self._running(each, 2 * STATEMENT_PADDING)]
-                return [SetStatement(tuple(inner))] if inner else []
+                return [SetStatement(tuple(inner))] if visible(inner) else inner
             case Figure(name, _, caption):
                 drawing = self._draw(block)
                 tallest = 0.8 * self._geometry.height * drawing.width / drawing.height
@@ -117,8 +125,10 @@ class Layout:
                 return [set_table(block, number, self._breaker, width)]
 
     def _running(
-        self, block: Paragraph | Chain | Result, padding: float
-    ) -> Sequence[Paragraph | Display]:
+        self, block: Paragraph | Chain | Result | Comment, padding: float
+    ) -> Sequence[Running]:
+        if isinstance(block, Comment):
+            return [block]
         if isinstance(block, Paragraph):
             return [Paragraph(self._fitted(block.text, padding))] if block.text else []
         lines = lines_of(block)

@@ -14,6 +14,7 @@ from render.document import (
     Algorithm,
     Block,
     Chain,
+    Comment,
     Document,
     Emphasis,
     Figure,
@@ -116,6 +117,8 @@ class Page:
                 return f"<h{level + 1}>{self._text(title)}{worth}</h{level + 1}>"
             case Paragraph(text):
                 return f"<p>{self._text(text)}</p>"
+            case Comment():
+                return ""
             case Statement(blocks):
                 return f'<div class="statement">{"".join(map(self._block, blocks))}</div>'
             case Chain() | Result():

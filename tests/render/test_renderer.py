@@ -65,6 +65,12 @@ def test_a_blank_leaves_its_answer_in_no_file(files, pages):
     assert rb"m &= \writehere{" in files["article.tex"]
 
 
+def test_comments_are_in_each_source_and_nowhere_else(files):
+    holders = {path for path, content in files.items() if b"assume:" in content}
+    assert holders == {"article.tex", "slides.tex", "fragments/fragments/loss.tex"}
+    assert all(b"\n% assume: A\n% is square\n" in files[path] for path in holders)
+
+
 def test_only_slides_mark_changes(files):
     assert rb"\changed" not in files["article.tex"]
     assert rb"\changed<4>{1 - p - q + p q}" in files["slides.tex"]
@@ -118,7 +124,7 @@ def test_a_template_frames_the_body(sheet, pdflatex, pages):
 def test_a_fragment_keeps_its_labels_in_another_document(files, pdflatex, pages):
     host = rb"""\documentclass{article}\usepackage{amsmath,amssymb,graphicx,xcolor}
         \begin{document}\input{fragments/fragments/rule}\input{fragments/fragments/loss}
-        See \eqref{loss:short}.\end{document}"""
+        See \eqref{fragments:loss:short}.\end{document}"""
     pdflatex({**files, "host.tex": host}, "host")
     log, pdf = pdflatex({}, "host")
     assert re.findall("Overfull.*", log) == []
