@@ -121,7 +121,7 @@ def is_positive(matrix: Tensor, strictly: bool) -> bool:
     """Whether a matrix is symmetric and positive definite, or semidefinite."""
     wanted = POSITIVE if strictly else NONNEGATIVE
     if not matrix.axes:
-        return signs.has(matrix.entry, wanted)
+        return signs.has(matrix.entry, wanted, signs.SEARCH)
     if strictly:
         matrix = _actual(matrix)
     ring = matrix.ring
@@ -141,11 +141,11 @@ def is_positive(matrix: Tensor, strictly: bool) -> bool:
     if not strictly:
         square = matrices.multiply(matrix, matrix)
         return rational.is_zero(matrices.subtract(square, matrix).entry) or signs.has(
-            quadratic_form(matrix).entry, NONNEGATIVE
+            quadratic_form(matrix).entry, NONNEGATIVE, signs.SEARCH
         )
     for word in matrices.words(matrix):
         if _by_words(word.tensor) == POSITIVE:
-            if signs.has(quadratic_form(matrices.subtract(matrix, word.tensor)).entry, NONNEGATIVE):
+            if signs.has(quadratic_form(matrices.subtract(matrix, word.tensor)).entry, NONNEGATIVE, signs.SEARCH):
                 return True
     return is_invertible(matrix) and _by_words(inverses.inverse(matrix)) == POSITIVE
 

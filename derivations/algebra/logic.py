@@ -87,6 +87,8 @@ class Reasoner:
             return self._from_equation(first, rest, goal)
         if attempt(self.ring, partial(self._assuming, first, None, rest, goal)):
             return True
+        if self.ring.known.depth and not signs.sign(first.value, signs.SEARCH) & first.sign:
+            return True
         cut = self._kink([first]) if not first.axes else None
         return cut is not None and self._by_cases(cut, premises, goal)
 

@@ -77,7 +77,13 @@ def _attempts(
         try:
             known = Hypotheses(Scope(Vocabulary(ring, context, plan.folded)), plan.equations)
             known.learn(facts)
+            before = len(ring.required), len(ring.known.traits)
             yield task(Claims(known.scope, known.alternatives))
+            if before != (len(ring.required), len(ring.known.traits)):
+                # What one part needs in order to be defined may simplify a part that came before.
+                ring.inverted.clear()
+                ring.matrices.clear()
+                yield task(Claims(known.scope.copy(), known.alternatives))
         except (NoProofError, RecursionError, t.ShapeError):
             pass
         work -= allowed - ring.work

@@ -107,7 +107,9 @@ def _estimates(poly: Poly, depth: int) -> Iterator[int]:
         # Only a strict sign carries over to the values nearby.
         near = sign(actual, depth)
         yield ANY if near & ZERO else near
-        return
+        moving = poly.leaves() - actual.leaves()
+        if not any(moving & fact.value.leaves() for fact in ring.known.facts):
+            return
     if depth <= 0 or (depth < SEARCH and len(poly.terms) > MOST_TERMS_AT_A_GLANCE * depth):
         return
     facts = list(facts_about(poly))
@@ -123,9 +125,10 @@ def _estimates(poly: Poly, depth: int) -> Iterator[int]:
     if len(poly.terms) > 1:
         yield from bounds.estimates(poly, facts, depth)
         for form in monotone.equivalents(poly):
-            yield sign(form, depth - 1)
+            yield sign(form, depth - (len(form.terms) > 2))
     if depth >= SEARCH:
         yield from squares.estimates(poly, depth)
+        yield from _by_facts(poly, list(squares.cauchy_schwarz(poly)), depth)
         if len(ring.known.facts) and len(poly.terms) > 1:
             yield from _by_multiples(poly, facts)
 

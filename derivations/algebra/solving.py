@@ -131,7 +131,6 @@ def _has_sorts(uses: list[Atom], cut: int, own: tuple[Index, ...]) -> bool:
 
 def _separated(slope: Poly, pairs: list[tuple[Index, Index]]) -> list[Tensor] | None:
     """The map X ↦ LXRᵀ as its matrices L and R, if it is of that form."""
-    ring = slope.ring
     if len(pairs) < 2:
         return [Tensor(slope, *(pairs[0] if pairs else ()))]
     first, second = (set(pair) for pair in pairs)

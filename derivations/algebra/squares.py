@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import combinations, permutations
 
 from derivations.algebra import bounds, definite, rational, rewriting, signs, sums
-from derivations.algebra.polynomials import Atom, Index, Monomial, Poly, Sort, Tensor
-from derivations.algebra.ring import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, Ring
+from derivations.algebra.polynomials import HALF, Atom, Index, Monomial, Poly, Sort, Tensor
+from derivations.algebra.ring import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, Fact, Ring
+
+MOST_CUT = 4
 
 
 def of_sum(ring: Ring, atom: Atom) -> int:
     """The sign of a sum, from its terms or because its network is its own mirror image."""
     (body,), bound = ring.open(atom)
     filled = all(i.sort is not None and signs.has(i.sort.count, POSITIVE) for i in bound)
-    termwise = signs.sign(body.entry, 0)
+    termwise = signs.sign(body.entry)
     result = signs.plus(termwise, termwise) if filled else signs.times(termwise, NONNEGATIVE)
     if result != ANY:
         return result
@@ -138,3 +140,21 @@ def _under_one_sum(poly: Poly, sort: Sort) -> Iterator[tuple[Poly, list[Index]]]
                 moved = rewriting.rename(body, dict(zip(mine, order, strict=False)))
                 bodies.append(ring.multiply([sums.total(moved, others), *padding]))
         yield ring.add(bodies), shared
+
+
+def cauchy_schwarz(poly: Poly) -> Iterator[Fact]:
+    """|Σfg| ≤ √(Σf²)√(Σg²), for each way to cut one of the sums in two."""
+    ring = poly.ring
+    sums_used = [atom for atom in poly.atoms() if atom.head.kind == "sum"]
+    for atom in sums_used if len(sums_used) > 1 else ():
+        (body,), bound = ring.open(atom)
+        (factors,) = body.entry.terms
+        for chosen in combinations(factors, 1) if 1 < len(factors) <= MOST_CUT else ():
+            halves = [Poly(ring, {m: 1}) for m in (chosen, tuple(f for f in factors if f not in chosen))]
+            shared = [i for i in bound if all(i in half.indices() for half in halves)]
+            vectors = [sums.total(h, [i for i in bound if i in h.indices() and i not in shared]) for h in halves]
+            first, second = (sums.total(vector * vector, shared) for vector in vectors)
+            if set((first * second).atoms()) <= set(sums_used):
+                value, limit = ring.lift(atom), first**HALF * second**HALF
+                gaps = (first * second - value * value, limit - value, limit + value)
+                yield from (Fact(gap, NONNEGATIVE) for gap in gaps)
