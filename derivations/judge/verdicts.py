@@ -12,6 +12,7 @@ from derivations.judge.judgement import Judgement
 
 MOST_PARTS = 20_000
 _TOO_DEEP = "it is nested too deeply; name some of its parts"
+_PROVED = "shown symbolically, and it agrees with NumPy"
 _GIVEN = {"definition": "a definition", "premise": "a premise", "cited": "a cited theorem"}
 _FAILURES = {
     "=": "the two sides differ",
@@ -28,13 +29,27 @@ class EngineBug(AssertionError):
 
 
 def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Judgement:
-    """Decide a step. With `cross_check`, a proof of a refuted claim raises `EngineBug`."""
+    """Decide a step.
+
+    A claim that is proved needs to agree with one batch of worlds. With `cross_check`, which is for
+    tests, it gets the whole search, and a proof of a refuted claim raises `EngineBug`.
+    """
     claim = step.claim
     if (flawed := _flaw(claim)) is not None:
         return flawed
     if step.role in ("definition", "premise"):
         return Judgement("given", _GIVEN[step.role])
-    report = numeric.sample(claim, context)
+    tried = None
+    if step.role == "claim" and not cross_check:
+        report = numeric.sample(claim, context, quick=True)
+        if report.outcome == "agrees":
+            tried = report.added
+            if _proves(claim, context.assume(*tried)):
+                return Judgement("proved", _PROVED, (*report.hypotheses, *tried))
+        if report.outcome != "refuted":
+            report = numeric.sample(claim, context)
+    else:
+        report = numeric.sample(claim, context)
     cancelled: tuple[t.Term, ...] = ()
     if report.refutation is not None:
         if cross_check and _proves(claim, context):
@@ -61,10 +76,9 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
     if report.outcome == "undecided":
         return Judgement("unchecked", report.reason, assumed)
     proviso = "".join(f", provided that {hints.in_words(condition)}" for condition in cancelled)
-    if _proves(claim, context.assume(*cancelled, *report.added)):
-        return Judgement(
-            "proved", "shown symbolically, and it agrees with NumPy" + proviso, assumed
-        )
+    added = (*cancelled, *report.added)
+    if added != tried and _proves(claim, context.assume(*added)):
+        return Judgement("proved", _PROVED + proviso, assumed)
     return Judgement("tested", "it agrees with NumPy in every sampled world" + proviso, assumed)
 
 

@@ -13,7 +13,6 @@ from derivations.numeric import distributions, domains, quadrature
 from derivations.numeric.arithmetic import Array, rough
 from derivations.numeric.quadrature import Integrand
 from derivations.numeric.scope import Scope, Undecidable
-from derivations.numeric.structure import Structure
 
 _ARGUMENT = t.Symbol("#argument")
 _STEPS = (2.0**-14, 2.0**-48, 2.0**-96)
@@ -61,7 +60,7 @@ def as_function(term: t.Term, variable: t.Term) -> Integrand:
 
 
 def kinks(terms: Iterable[t.Term], variable: t.Variable, scope: Scope) -> list[Integrand]:
-    structure = Structure(scope.worlds.plan, variable)
+    structure = scope.worlds.plan.structure(variable)
     found = dict.fromkeys(kink for term in terms for kink in structure.kinks(term))
     return [as_function(kink, variable) for kink in found]
 
@@ -75,7 +74,7 @@ def integral(term: t.Binder, scope: Scope) -> Array:
         domain = t.Support(variable)
     if not isinstance(domain, t.Interval):
         return add_up(*over_domain(replace(term, domain=domain), scope), domain, scope)
-    structure = Structure(scope.worlds.plan, variable)
+    structure = scope.worlds.plan.structure(variable)
     gaussians, others = structure.split_gaussian(term.body)
     whole_space = (domain.lower, domain.upper) == (t.REALS.lower, t.REALS.upper)
     degree = structure.degree(others)
@@ -107,11 +106,12 @@ def _differences(function: Integrand, point: Array, directions: Array, scope: Sc
     numbers, count = scope.numbers, len(directions)
     step = _STEPS[numbers.level]
     scope.worlds.note_error(step * step * 1e3)
-    centre = function(scope.widened(1), point)
-    moves = scope.along(numbers.array(np.concatenate([directions, -directions]) * step))
-    inner = replace(scope.widened(2 * count).guard(), perturbed=True)
-    values = scope.spread(function(inner, point + moves), 2 * count)
-    ahead, behind = values[:count] - centre, centre - values[count:]
+    moves = np.concatenate([directions, -directions, 0 * directions[:1]]) * step
+    inner = replace(scope.widened(len(moves)).guard(), perturbed=True)
+    points = point + scope.along(numbers.array(moves))
+    values = scope.spread(function(inner, points), len(moves))
+    centre = values[-1]
+    ahead, behind = values[:count] - centre, centre - values[count:-1]
     slopes = (ahead + behind) / (2 * step)
     # A smooth function bends by the square of the step, and a kink by the step itself.
     bend = abs(rough(ahead - behind))

@@ -69,7 +69,9 @@ class Drawer:
         """Which dimensions multiply the work of an average or an integral."""
         variables = [self._plan.model.example_of(name) for name in self._plan.model.random_names]
         for term in self._plan.terms:
-            variables += [part.variable for part in t.walk(term) if isinstance(part, t.Integral)]
+            variables += [
+                part.variable for part in facts.parts_of(term) if isinstance(part, t.Integral)
+            ]
         sizes = {size for variable in variables for size in facts.size_symbols(variable)}
         return np.array([symbol in sizes for symbol in self._plan.dimensions], bool)
 
@@ -107,7 +109,7 @@ class Drawer:
 
     @cached_property
     def _marks(self) -> Array:
-        parts = (part for term in self._plan.terms for part in t.walk(term))
+        parts = (part for term in self._plan.terms for part in facts.parts_of(term))
         numbers = {part.value for part in parts if isinstance(part, t.Number)}
         return np.array([1.0, *sorted(float(n) for n in numbers if 1e-12 < n < 1e12)])
 
@@ -166,7 +168,9 @@ class Drawer:
     def _coefficients(self, function: t.Function, scope: Scope) -> int:
         if function.size is None:
             return functions.coefficient_count(1, 1)
-        calls = (p for term in self._plan.terms for p in t.walk(term) if isinstance(p, t.Apply))
+        calls = (
+            p for term in self._plan.terms for p in facts.parts_of(term) if isinstance(p, t.Apply)
+        )
         inputs = {
             sum(math.prod(scope.sizes(argument.shape)) for argument in call.arguments)
             for call in calls

@@ -9,7 +9,6 @@ from derivations.numeric import calculus, domains, linear
 from derivations.numeric.arithmetic import Array, is_finite, padded, rough, total
 from derivations.numeric.quadrature import ACCURACY, Integrand, quadratic_model
 from derivations.numeric.scope import Scope, Undecidable
-from derivations.numeric.structure import Structure
 
 _STEPS = (2.0**-13, 2.0**-48, 2.0**-96)
 _STRIDES = np.array([1, 2, 8, 0.5, 0.25, 0.1, 0.01, 0.001, 0])
@@ -48,7 +47,7 @@ def _continuous(
     numbers = scope.numbers
     rows, columns = scope.sizes(term.variable.shape)
     lower, upper = scope(domain.lower), scope(domain.upper)
-    degree = Structure(scope.worlds.plan, term.variable).degree(term.body)
+    degree = scope.worlds.plan.structure(term.variable).degree(term.body)
     # Only a quadratic is sure to have no lower minimum elsewhere.
     quadratic = degree is not None and degree <= 2 and (domain == t.REALS or rows * columns == 1)
     scope.worlds.note_error(ACCURACY[numbers.level], reliable=quadratic)

@@ -45,6 +45,11 @@ def in_order(names: Iterable[t.Name]) -> list[t.Name]:
 
 
 @lru_cache(maxsize=4096)
+def parts_of(term: t.Term) -> tuple[t.Term, ...]:
+    return tuple(t.walk(term))
+
+
+@lru_cache(maxsize=4096)
 def size_symbols(term: t.Term) -> frozenset[t.Symbol]:
     """The symbols that the shapes and the counts of families in a term are made of."""
     sizes: tuple[t.Term, ...] = ()
@@ -63,7 +68,7 @@ def size_symbols(term: t.Term) -> frozenset[t.Symbol]:
 
 def index_ranges(term: t.Term) -> Iterator[tuple[t.Symbol, t.Range]]:
     """Each symbol that stands alone as an index, with the range that its place allows."""
-    for part in t.walk(term):
+    for part in parts_of(term):
         places: Iterable[tuple[t.Term, t.Term]] = ()
         match part:
             case t.Member(family, indices):
@@ -105,7 +110,7 @@ def relevant(terms: Iterable[t.Term], context: t.Context) -> tuple[list[t.Term],
     facts = list(dict.fromkeys(p for fact in context.facts for p in _with_requirements(fact)))
     needed: set[t.Name] = set()
     for term in terms:
-        needed |= context.dependencies(term) | size_symbols(term)
+        needed |= context.dependencies(term) | _also_needed(term, context)
     waiting = {fact: context.dependencies(fact) for fact in facts if not _is_declaration(fact)}
     waiting |= {fact: frozenset() for fact in facts if _is_declaration(fact)}
     while found := [fact for fact, names in waiting.items() if _bears(fact, names, needed)]:
@@ -113,12 +118,19 @@ def relevant(terms: Iterable[t.Term], context: t.Context) -> tuple[list[t.Term],
             del waiting[fact]
             body = unwrapped(fact)[0]
             if isinstance(body, t.Definition):
-                needed |= size_symbols(fact)
+                needed |= _also_needed(fact, context)
             elif isinstance(body, t.Independent):
                 needed.update(map(t.name_of, body.given))
             else:
-                needed |= context.dependencies(fact) | size_symbols(fact)
+                needed |= context.dependencies(fact) | _also_needed(fact, context)
     return [fact for fact in facts if fact not in waiting], needed
+
+
+def _also_needed(term: t.Term, context: t.Context) -> frozenset[t.Name]:
+    """Sizes, and the random variables in ∫ p(y) dy, whose law matters although they are bound."""
+    averages = (part for part in parts_of(term) if isinstance(part, t.Probability | t.Moment))
+    random = (t.names_in(average) & context.random_names for average in averages)
+    return frozenset[t.Name](size_symbols(term)).union(*random)
 
 
 def _is_declaration(fact: t.Term) -> bool:

@@ -18,7 +18,6 @@ from derivations.numeric import calculus, distributions, domains, facts, quadrat
 from derivations.numeric.arithmetic import Array, rough, transposed
 from derivations.numeric.model import Read, name_of, outcome_of
 from derivations.numeric.scope import Scope, Undecidable
-from derivations.numeric.structure import Structure
 
 Node = TypeVar("Node", t.Probability, t.Moment)
 _Values = dict[t.Variable, Array]
@@ -35,17 +34,19 @@ def _instances(read: Read, scope: Scope) -> list[t.Variable]:
     """The single variables that are meant, with numbers for their indices."""
     if isinstance(read, t.Symbol):
         return [read]
-    family = read.family if isinstance(read, t.Member) else read
+    family, model = read.family if isinstance(read, t.Member) else read, scope.worlds.plan.model
     ranges: list[Sequence[int]] = [range(1, scope.size(count) + 1) for count in family.counts]
     for axis, index in enumerate(read.indices if isinstance(read, t.Member) else ()):
-        random = not scope.worlds.plan.model.names_read(index).isdisjoint(
-            scope.worlds.plan.model.random_names
-        )
-        value = None if random else _constant(index, scope)
-        if value is not None:
+        fixed = model.names_read(index).isdisjoint(model.random_names)
+        if fixed and (value := _constant(index, scope)) is not None:
             ranges[axis] = [int(value)] if value in ranges[axis] else []
     scope.reserve(math.prod(map(len, ranges)) * 1000)
     return [family[tuple(t.Number(Fraction(i)) for i in place)] for place in product(*ranges)]
+
+
+def _rank(variable: t.Variable) -> tuple[str, list[Fraction]]:
+    indices = t.children(variable)
+    return name_of(variable).name, [i.value for i in indices if isinstance(i, t.Number)]
 
 
 class _Query:
@@ -56,12 +57,16 @@ class _Query:
         law: str,
         events: Sequence[t.Term],
         scope: Scope,
+        typical: bool,
         extra: dict[t.Variable, t.Distribution] | None = None,
     ) -> None:
+        self.typical = typical
+        """Whether all members have the same indices, so that one of each family stands for all."""
+        self._laws: dict[t.Variable, t.Distribution | None] = dict(extra or {})
         self.law, self.scope, self.plan = law, scope.guard(), scope.worlds.plan
-        self.model, self.extra = self.plan.model, extra or {}
+        self.model = self.plan.model
         self.tables = self.model.tables.get(law, {})
-        self.random = {*self.model.names_under(law), *self.tables, *map(name_of, self.extra)}
+        self.random = {*self.model.names_under(law), *self.tables, *map(name_of, self._laws)}
         self.observed: _Values = {}
         self.conditions: list[t.Term] = []
         self.consistent: Array = scope.numbers.number(1)
@@ -79,7 +84,7 @@ class _Query:
             self.scope = self.scope.bind(stand_in, value)
             self.conditions.append(t.Relation(outcome.variable, "=", stand_in))
             return
-        instances = _instances(outcome.variable, self.scope)
+        instances = self.instances(outcome.variable)
         if len(instances) != 1:
             self.consistent = numbers.number(math.nan)
         elif instances[0] in self.observed:
@@ -88,27 +93,28 @@ class _Query:
         else:
             self.observed[instances[0]] = value
 
+    def instances(self, read: Read) -> list[t.Variable]:
+        return (
+            [read] if self.typical and isinstance(read, t.Member) else _instances(read, self.scope)
+        )
+
     def random_in(self, terms: Iterable[t.Term]) -> list[t.Variable]:
         reads = {r for term in terms for r in self.model.reads(term) if name_of(r) in self.random}
-        found = {variable for read in reads for variable in _instances(read, self.scope)}
-        return sorted(
-            found,
-            key=lambda v: (
-                name_of(v).name,
-                [i.value for i in t.children(v) if isinstance(i, t.Number)],
-            ),
-        )
+        return sorted({variable for read in reads for variable in self.instances(read)}, key=_rank)
 
     def distribution(self, variable: t.Variable) -> t.Distribution | None:
         """None for a variable with a table."""
-        if variable in self.extra:
-            return self.extra[variable]
+        if variable not in self._laws:
+            self._laws[variable] = self._stated_distribution(variable)
+        return self._laws[variable]
+
+    def _stated_distribution(self, variable: t.Variable) -> t.Distribution | None:
         statements = self.model.statements_of(name_of(variable), self.law)
         for body, ranges in map(facts.unwrapped, statements):
             assert isinstance(body, t.Distributed)
             pairs = dict(zip(t.children(body.variable), t.children(variable), strict=True))
-            if all(self._covers(formal, actual, ranges) for formal, actual in pairs.items()):
-                symbols = {a: b for a, b in pairs.items() if isinstance(a, t.Symbol)}
+            if self.typical or all(self._covers(*pair, ranges) for pair in pairs.items()):
+                symbols = {a: b for a, b in pairs.items() if isinstance(a, t.Symbol) and a != b}
                 parameters = (t.substitute(p, symbols) for p in body.distribution.parameters)
                 return t.Distribution(body.distribution.name, tuple(parameters))
         if statements:
@@ -157,19 +163,15 @@ class _Query:
             return distributions.density(distribution, scope(variable), scope)
         table, numbers = self.tables[name_of(variable)], scope.numbers
         logits = scope.worlds.table(table)
-        member = 0
-        for index, count in zip(
-            t.children(variable), getattr(table.variable, "counts", ()), strict=True
-        ):
-            member = member * scope.size(count) + scope.size(index) - 1
+        member = np.zeros((1,), int)
+        if isinstance(variable, t.Member) and not table.identical:
+            member = scope.member_place(variable)[0]
         row, known = np.zeros((1,), int), np.ones((1, 1), bool)
         for parent in self.parents(variable):
             place, found, count = self._place(parent, scope)
             row, known = row * count + place, known & found
         place, found, _ = self._place(variable, scope)
-        mass = logits[np.arange(len(logits)), 0 if table.identical else member, row, place][
-            ..., None, None
-        ]
+        mass = logits[np.arange(len(logits)), member, row, place][..., None, None]
         if self.model.is_tabled(variable):
             return numbers.only(known & found, mass)
         return numbers.only(known, np.where(found, mass, numbers.number(0)))
@@ -234,7 +236,9 @@ class _Summation:
 
     def _refuse_thin_events(self) -> None:
         """An equation has probability zero for a density, and not for a made-up table."""
-        for part in (part for condition in self.query.conditions for part in t.walk(condition)):
+        for part in (
+            part for condition in self.query.conditions for part in facts.parts_of(condition)
+        ):
             if isinstance(part, t.Relation) and part.sign == "=":
                 for variable in self.query.random_in([part]):
                     if variable in self.continuous or self.query.model.is_tabled(variable):
@@ -246,14 +250,14 @@ class _Summation:
         for variable, parents in self.graph.items():
             if variable not in envelope and not set(variables).isdisjoint(parents):
                 return None
-        degrees = list(map(Structure(self.query.plan, *variables).degree, self.terms))
+        degrees = list(map(self.query.plan.structure(*variables).degree, self.terms))
         return None if None in degrees else self.power * max(filter(None, degrees), default=0)
 
     def _gaussian_part(self) -> tuple[list[t.Variable], list[t.Variable]]:
         """The normal variables to be integrated together, and those whose factors are Gaussian."""
         normals = [v for v in self.continuous if self._domain(v) == t.REALS and self._is_normal(v)]
         while True:
-            structure = Structure(self.query.plan, *normals)
+            structure = self.query.plan.structure(*normals)
             envelope = [
                 variable
                 for variable, law in self.laws.items()
@@ -364,23 +368,24 @@ class _Summation:
         return np.where(weight == 0, weight, weight * value)
 
 
-def _for_each_index(rule: Callable[[Node, Scope], Array], term: Node, scope: Scope) -> Array:
-    """A network is built for particular members, so the indices must not vary in the batch."""
+def _for_each_index(rule: Callable[[Node, Scope, bool], Array], term: Node, scope: Scope) -> Array:
+    """A network over particular members needs indices that do not vary in the batch."""
     model = scope.worlds.plan.model
-    if any(isinstance(name, t.Family) for name in model.random_names):
-        indices = {i for p in t.walk(term) if isinstance(p, t.Member) for i in t.names_in(p)}
-        symbols = (
-            r for r in model.reads(term) if isinstance(r, t.Symbol) and r not in model.random_names
-        )
-        for index in facts.in_order(s for s in symbols if s.kind == "index" or s in indices):
-            assert isinstance(index, t.Symbol)
-            if _constant(index, scope) is None:
-                values, result = rough(scope(index)), scope.numbers.number(math.nan)
-                for value in sorted(set(values[np.isfinite(values)])):
-                    fixed = scope.bind(index, scope.numbers.number(float(value)))
-                    result = np.where(values == value, _for_each_index(rule, term, fixed), result)
-                return result
-    return rule(term, scope)
+    if model.has_one_plate(term):
+        return rule(term, scope, True)
+    indices = {i for p in facts.parts_of(term) if isinstance(p, t.Member) for i in t.names_in(p)}
+    symbols = (
+        r for r in model.reads(term) if isinstance(r, t.Symbol) and r not in model.random_names
+    )
+    for index in facts.in_order(s for s in symbols if s.kind == "index" or s in indices):
+        assert isinstance(index, t.Symbol)
+        if _constant(index, scope) is None:
+            values, result = rough(scope(index)), scope.numbers.number(math.nan)
+            for value in sorted(set(values[np.isfinite(values)])):
+                fixed = scope.bind(index, scope.numbers.number(float(value)))
+                result = np.where(values == value, _for_each_index(rule, term, fixed), result)
+            return result
+    return rule(term, scope, False)
 
 
 def _normalised(value: Array, given: _Query) -> Array:
@@ -389,17 +394,17 @@ def _normalised(value: Array, given: _Query) -> Array:
     return given.scope.numbers.finite(value / given.weight())
 
 
-def _probability(term: t.Probability, scope: Scope) -> Array:
-    joint = _Query(term.law, (*term.events, *term.given), scope).weight()
-    return _normalised(joint, _Query(term.law, term.given, scope))
+def _probability(term: t.Probability, scope: Scope, typical: bool) -> Array:
+    joint = _Query(term.law, (*term.events, *term.given), scope, typical).weight()
+    return _normalised(joint, _Query(term.law, term.given, scope, typical))
 
 
 def probability(term: t.Probability, scope: Scope) -> Array:
     return _for_each_index(_probability, term, scope)
 
 
-def _moment(term: t.Moment, scope: Scope) -> Array:
-    query = _Query(term.law, term.given, scope)
+def _moment(term: t.Moment, scope: Scope, typical: bool) -> Array:
+    query = _Query(term.law, term.given, scope, typical)
     if term.over:
         over = [variable for listed in term.over for variable in _averaged(listed, query)]
     else:
@@ -420,7 +425,7 @@ def _moment(term: t.Moment, scope: Scope) -> Array:
 def _averaged(variable: t.Variable, query: _Query) -> list[t.Variable]:
     if t.name_of(variable) in query.plan.context.definitions:
         return query.random_in([variable])
-    return _instances(variable, query.scope)
+    return query.instances(variable)
 
 
 def moment(term: t.Moment, scope: Scope) -> Array:
@@ -446,7 +451,7 @@ def _mean_log(
     if not (isinstance(weights, t.Distribution) and isinstance(point, t.Symbol)):
         raise Undecidable(f"{weights} is not the distribution of a variable")
     body = t.Call("log", (ratio(point),))
-    query = _Query(_DUMMY, (), scope, {point: weights})
+    query = _Query(_DUMMY, (), scope, False, {point: weights})
     return query.total(lambda inner: inner(body), [body], [point])
 
 

@@ -23,7 +23,7 @@ from derivations.numeric.arithmetic import (
     transposed,
 )
 from derivations.numeric.extrema import extremum
-from derivations.numeric.scope import Rule, Scope, Undecidable
+from derivations.numeric.scope import Rule, Scope, Undecidable, place_of
 
 _HIGHEST_MATRIX_POWER = 1000
 
@@ -61,33 +61,25 @@ def _symbol(term: t.Symbol, scope: Scope) -> Array:
 
 def _member(term: t.Member, scope: Scope) -> Array:
     indices = [rough(scope(index)) for index in term.indices]
+    bindings = [
+        (reduce(np.logical_and, map(np.equal, indices, places)), bound)
+        for other, places, bound in scope.members
+        if other.family == term.family
+    ]
+    bindings = [(same, bound) for same, bound in bindings if same.any()]
+    if bindings and bindings[-1][0].all():
+        return bindings[-1][1]
     value = _meaning(term, scope)
     if value is None:
-        value = member_of(scope.worlds.value(term.family), term, scope)
-    for other, places, bound in scope.members:
-        if other.family == term.family:
-            same = reduce(np.logical_and, map(np.equal, indices, places))
-            value = bound if same.all() else np.where(same, bound, value) if same.any() else value
+        members, (place, inside) = scope.worlds.value(term.family), scope.member_place(term)
+        value = scope.numbers.only(inside, members[np.arange(len(members)), place])
+    for same, bound in bindings:
+        value = np.where(same, bound, value)
     return value
 
 
-def member_of(values: Array, term: t.Member, scope: Scope) -> Array:
-    """Pick from an array of the shape (worlds, members, rows, columns)."""
-    flat, inside = np.zeros((1, 1), int), np.ones((1, 1), bool)
-    for index, size in zip(term.indices, term.family.counts, strict=True):
-        count = scope.size(size)
-        place, fits = _place(rough(scope(index)), count)
-        flat, inside = flat * count + place, inside & fits
-    return scope.numbers.only(inside, values[np.arange(len(values)), flat[..., 0, 0]])
-
-
-def _place(index: Array, count: int) -> tuple[Array, Array]:
-    fits = (index >= 1) & (index <= count) & (index == np.round(index))
-    return np.where(fits, index - 1, 0).astype(int), fits
-
-
 def _take(value: Array, index: Array, axis: int, scope: Scope) -> Array:
-    place, fits = _place(index, value.shape[axis])
+    place, fits = place_of(index, value.shape[axis])
     axes = max(value.ndim, place.ndim)
     taken = np.take_along_axis(padded(value, axes), padded(place, axes), axis)
     return scope.numbers.only(fits, taken)

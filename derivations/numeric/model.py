@@ -56,6 +56,8 @@ class Model:
     def __init__(self, context: t.Context, terms: Sequence[t.Term]) -> None:
         self._context = context
         self._reads: dict[t.Term, frozenset[Read]] = {}
+        self._plates: dict[t.Term, bool] = {}
+        self._supports: dict[t.Term, t.Domain] = {}
         self._examples: dict[RandomName, t.Variable] = {}
         self._values: dict[RandomName, t.Domain] = {}
         self._laws: dict[str, dict[RandomName, list[t.Term]]] = {}
@@ -70,7 +72,7 @@ class Model:
         for fact in context.facts:
             self._declare(fact)
         for term in (*terms, *context.facts):
-            for part in t.walk(term):
+            for part in facts.parts_of(term):
                 if isinstance(part, t.Probability | t.Moment):
                     self._notice(part)
         self._match_laws()
@@ -182,15 +184,21 @@ class Model:
         return self._values.get(name) if named is None else distributions.support(named)
 
     def support(self, variable: t.Variable) -> t.Domain:
+        """A `Support` again for a variable whose values the worlds make up."""
+        if variable not in self._supports:
+            self._supports[variable] = self._find_support(variable)
+        return self._supports[variable]
+
+    def _find_support(self, variable: t.Variable) -> t.Domain:
         name = name_of(variable)
         if name not in self.random_names:
             raise Undecidable(f"say which values {variable} takes")
         domain = self.stated_values(name)
         if domain is not None and self._any_distribution(name) is not None:
             pairs = zip(t.children(self._examples[name]), t.children(variable), strict=True)
-            domain = t.substitute(domain, {a: b for a, b in pairs if isinstance(a, t.Symbol)})  # type: ignore[assignment]
-            assert domain is not None
-            return domain
+            own = t.substitute(domain, {a: b for a, b in pairs if isinstance(a, t.Symbol)})
+            assert isinstance(own, t.Domain)
+            return own
         listed = isinstance(domain, t.Choices | t.Range) and t.INFINITY not in t.children(domain)
         return (
             domain if domain is not None and listed and variable.is_scalar else t.Support(variable)
@@ -210,7 +218,7 @@ class Model:
         return any(
             isinstance(part, t.Probability) and variable in self.reads(part)
             for body in (term, *bodies)
-            for part in t.walk(body)
+            for part in facts.parts_of(body)
         )
 
     def _tables(self, law: str) -> dict[RandomName, Table]:
@@ -250,10 +258,41 @@ class Model:
             names = t.names_in(fact)
             if name in names and not isinstance(facts.unwrapped(fact)[0], facts.DECLARATIONS):
                 others = (n for n in names if n not in self.random_names)
-                entries = (p for p in t.walk(fact) if isinstance(p, t.Entry | t.Slice))
+                entries = (p for p in facts.parts_of(fact) if isinstance(p, t.Entry | t.Slice))
                 if any(isinstance(n, t.Family) for n in others) or any(True for _ in entries):
                     return False
         return True
+
+    def has_one_plate(self, term: t.Probability | t.Moment) -> bool:
+        """Whether the random members in it, and their ancestors, all have the same indices."""
+        if term not in self._plates:
+            self._plates[term] = self._share_indices(t.children(term)) and all(
+                len(known) <= 1 and all(map(self._stays_in_plate, known))
+                for known in self._laws.get(term.law, {}).values()
+            )
+        return self._plates[term]
+
+    def _share_indices(self, terms: Sequence[t.Term]) -> bool:
+        random = self.random_names
+        variables = (term.variable for term in terms if isinstance(term, t.Outcome))
+        reads = [read for read in (*self._all_reads(terms), *variables) if name_of(read) in random]
+        indices = {read.indices for read in reads if isinstance(read, t.Member)}
+        return (
+            len(indices) <= 1
+            and not any(isinstance(read, t.Family) for read in reads)
+            and all(isinstance(i, t.Symbol) and i not in random for own in indices for i in own)
+        )
+
+    def _stays_in_plate(self, fact: t.Term) -> bool:
+        body, ranges = facts.unwrapped(fact)
+        assert isinstance(body, t.Distributed)
+        full = dict(facts.index_ranges(body.variable))
+        if isinstance(body.variable, t.Symbol):
+            return not any(
+                isinstance(name, t.Family) and name in self.random_names
+                for name in self.names_read(body)
+            )
+        return self._share_indices([body]) and all(full.get(i) == r for i, r in ranges.items())
 
     def is_recursive(self, term: t.Variable | t.Apply) -> bool:
         definition = self._context.definitions.get(t.name_of(term))

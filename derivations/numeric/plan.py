@@ -9,6 +9,7 @@ from derivations import terms as t
 from derivations.numeric import facts
 from derivations.numeric.model import Model, name_of
 from derivations.numeric.scope import Undecidable
+from derivations.numeric.structure import Structure
 
 _RANKS = frozenset({"invertible", "full_rank", "full_column_rank", "full_row_rank"})
 _DEFINITE = frozenset({"positive_definite", "positive_semidefinite"})
@@ -66,7 +67,7 @@ def _is_untestable(fact: t.Term) -> bool:
     return not t.is_well_shaped(fact) or any(
         isinstance(part, t.BigO)
         or (isinstance(part, t.Relation) and part.sign in ("const", "propto"))
-        for part in t.walk(fact)
+        for part in facts.parts_of(fact)
     )
 
 
@@ -84,6 +85,7 @@ class Plan:
         """Whether every hypothesis is built into the worlds."""
         self.context = t.Context(tuple(_random_definitions(usable)))
         self.model = Model(self.context, terms)
+        self._structures: dict[frozenset[t.Name], Structure] = {}
         self._meanings: dict[t.Term, t.Term | None] = {}
         definitions = self.context.definitions
         self.terms = [*terms, *self.context.facts]
@@ -112,6 +114,12 @@ class Plan:
         for fact in sorted(stated + implied, key=_is_equation):
             self._add(self._for_first_member(fact))
         self._default_ranges()
+
+    def structure(self, *variables: t.Variable) -> Structure:
+        names = frozenset(map(t.name_of, variables))
+        if names not in self._structures:
+            self._structures[names] = Structure(self, *variables)
+        return self._structures[names]
 
     def meaning(self, term: t.Term) -> t.Term | None:
         if term not in self._meanings:
@@ -142,7 +150,7 @@ class Plan:
                 recipe = self.recipes.get(index)
                 if recipe is not None and not recipe.upper and recipe.choices is None:
                     self._confine(index, domain)
-            for part in t.walk(term):
+            for part in facts.parts_of(term):
                 for limit in t.children(part) if isinstance(part, t.Range) else ():
                     recipe = self.recipes.get(limit) if isinstance(limit, t.Symbol) else None
                     if recipe is not None:
@@ -162,7 +170,7 @@ class Plan:
     def _for_first_member(self, fact: t.Term) -> t.Term:
         """Where members share one table, a moment that is stated for all is stated for one."""
         body, ranges = facts.unwrapped(fact)
-        members = [part for part in t.walk(body) if isinstance(part, t.Member)]
+        members = [part for part in facts.parts_of(body) if isinstance(part, t.Member)]
         tables = self.model.tables.get(t.MODEL, {})
         if (
             _is_equation(fact)
@@ -206,7 +214,9 @@ class Plan:
     def _subject(self, term: t.Term, ranges: facts.Ranges, entrywise: bool) -> t.Name | None:
         """The name of which `term` is the whole, a typical member or a typical entry."""
         places = list(facts.index_ranges(term))
-        indices = [i for p in t.walk(term) if isinstance(p, t.Member | t.Entry) for i in p.indices]
+        indices = [
+            i for p in facts.parts_of(term) if isinstance(p, t.Member | t.Entry) for i in p.indices
+        ]
         if len(dict(places)) < len(indices) or any(ranges.get(i) != r for i, r in places):
             return None
         if isinstance(term, t.Entry) and entrywise:

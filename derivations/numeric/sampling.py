@@ -64,7 +64,8 @@ def sample(claim: t.Term, context: t.Context, quick: bool = False) -> Report:
     doubts = []
     with FLOAT.active():
         try:
-            for goal in goals_of(claim, context):
+            direct = quick and _compares_inequalities(claim)
+            for goal in [Goal(claim, claim)] if direct else goals_of(claim, context):
                 try:
                     search = Search(goal, context, budget, quick)
                     used |= {fact: None for fact in search.plan.stated if fact in context.facts}
@@ -90,6 +91,20 @@ def sample(claim: t.Term, context: t.Context, quick: bool = False) -> Report:
         and all(n in free or getattr(n, "kind", "") == "index" for n in names)
     )
     return Report("agrees", "", tuple(used), tuple(conditions))
+
+
+def _compares_inequalities(claim: t.Term) -> bool:
+    """Random worlds fall on both sides of such a claim, so one batch tests both directions."""
+    return (
+        isinstance(claim, t.Relation)
+        and claim.sign == "iff"
+        and all(
+            isinstance(side, t.Relation)
+            and side.sign in ("<", "<=", ">", ">=")
+            and side.left.is_scalar
+            for side in (claim.left, claim.right)
+        )
+    )
 
 
 def _alternatives(fact: t.Term) -> list[list[t.Term]]:
@@ -120,7 +135,7 @@ class Search:
 
     @cached_property
     def _kinds(self) -> Counter[type]:
-        return Counter(type(part) for term in self.plan.terms for part in t.walk(term))
+        return Counter(type(part) for term in self.plan.terms for part in facts.parts_of(term))
 
     @cached_property
     def _is_heavy(self) -> bool:
@@ -128,7 +143,7 @@ class Search:
         kinds = self._kinds
         continuous = any(
             isinstance(part, t.Extremum) and isinstance(part.domain, t.Interval)
-            for part in t.walk(self.goal.statement)
+            for part in facts.parts_of(self.goal.statement)
         )
         averages = any(kinds[k] for k in (t.Moment, t.Probability, t.Divergence, t.Entropy))
         return bool(kinds[t.Integral] or continuous or (averages and kinds[t.Distribution]))
@@ -221,7 +236,9 @@ class Search:
         if self.goal.premises:
             groups.insert(0, [name for name in involved if name in concluded])
             if seed != 1:
-                groups.insert(0, [name for name in involved if name in self.goal.unknowns])
+                shapes = [e.left.shape for e in equations if isinstance(e, t.Relation)]
+                fitting = [n for n in groups[0] if isinstance(n, t.Symbol) and n.size in shapes]
+                groups.insert(0, [n for n in involved if n in (self.goal.unknowns or fitting[:1])])
         keys = dict.fromkeys(tuple(solving.movable(plan, names)) for names in groups)
         for unknowns in ([k for k in keys if k] or [()]) if equations else ():
             yield System(plan, self.budget, equations, unknowns)
@@ -268,9 +285,10 @@ class Search:
                 np.where(usable, comparisons.violation(tree, floor), np.nan) for floor in (0, 1e-4)
             )
             defined = np.flatnonzero(~np.isnan(shares))
-            suspects = _suspects(
-                shares, plain, 1e-6 if self.quick else max(1e-12, worlds.error / 10)
-            )
+            if self.quick and t.ZERO in t.children(self.goal.statement):
+                shares = plain
+            noise = 1e-6 if self.quick else max(1e-12, worlds.error / 10)
+            suspects = _suspects(shares, plain, noise)
             if self.quick and len(defined) and not suspects:
                 self._findings["holds"] += 1
                 return True, None
@@ -300,7 +318,9 @@ class Search:
             if isinstance(term, t.Relation) and term.sign in ("<", "<=", ">", ">=", "!="):
                 found[difference(term.left, term.right)] = None
             elif isinstance(term, t.Within) and isinstance(term.domain, t.Interval):
-                ends = (end for end in t.children(term.domain) if t.INFINITY not in t.walk(end))
+                ends = (
+                    end for end in t.children(term.domain) if t.INFINITY not in facts.parts_of(end)
+                )
                 found |= {difference(term.element, end): None for end in ends}
             if not isinstance(term, t.Binder | t.Every | t.Moment | t.Probability | t.Derivative):
                 parts = [term.value] if isinstance(term, t.At) else t.children(term)

@@ -36,6 +36,12 @@ class TooWide(Undecidable):
     """An array would be too large, which it may not be with fewer worlds in the batch."""
 
 
+def place_of(index: Array, count: int) -> tuple[Array, Array]:
+    """An index counted from 0, and whether it is a whole number in range."""
+    fits = (index >= 1) & (index <= count) & (index == np.rint(index))
+    return np.where(fits, index - 1, 0).astype(int), fits
+
+
 @dataclass
 class Budget:
     """Work is counted in entries computed; the clock is only a backstop."""
@@ -138,6 +144,15 @@ class Scope:
             inside = here.any(axis=(-2, -1), keepdims=True)
             return self.bind(variable.base, self.numbers.only(inside, np.where(here, value, whole)))
         raise Undecidable(f"{variable} is not a variable; give it a name")
+
+    def member_place(self, member: Member) -> tuple[Array, Array]:
+        """Its place among the members of its family, and whether its indices are in range."""
+        flat, inside = np.zeros((1, 1), int), np.ones((1, 1), bool)
+        for index, size in zip(member.indices, member.family.counts, strict=True):
+            count = self.size(size)
+            place, fits = place_of(rough(self(index)), count)
+            flat, inside = flat * count + place, inside & fits
+        return flat[..., 0, 0], inside
 
     def position(self, entry: Entry) -> tuple[Array, Array]:
         indices = [rough(self(index)) for index in entry.indices]

@@ -84,7 +84,7 @@ class Structure:
                 return _combined(self.degree(value) for value, _ in branches)
             case t.Moment(kind, arguments) if self._is_linear_gaussian(term):
                 degree = _combined(map(self.degree, arguments))
-                random = Structure(self._plan, *self._model.variables(term.law), *self._variables())
+                random = self._plan.structure(*self._model.variables(term.law), *self._variables())
                 degree = _combined([degree, *map(random.degree, arguments)])
                 return degree if kind == "expectation" else _combined([degree] * 2, True)
         return None
@@ -97,7 +97,7 @@ class Structure:
     def _is_linear_gaussian(self, term: t.Moment | t.Probability) -> bool:
         """Whether the law is jointly normal in its variables and ours, and the evidence linear."""
         random = self._model.variables(term.law)
-        joint = Structure(self._plan, *random, *self._variables())
+        joint = self._plan.structure(*random, *self._variables())
         laws = [self._model.distributions_of(t.name_of(v), term.law) for v in random]
         events = term.given + (term.events if isinstance(term, t.Probability) else ())
         return all(found and all(map(joint.is_linear_normal, found)) for found in laws) and all(
