@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -15,29 +15,60 @@ if TYPE_CHECKING:
     from derivations.jobs.scripts import Failure
 
 
-class Engine(StrEnum):
-    EMBEDDED = "embedded"
-    LATEX = "latex"
+class Form(StrEnum):
+    SOLUTIONS = "solutions"
+    PROBLEMS = "problems"
+    SLIDES = "slides"
+    BLANKS = "blanks"
+    HUNT = "hunt"
+    HTML = "html"
+    FRAGMENTS = "fragments"
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
+def _latex_file(help_text: str) -> Any:
+    return typer.Option(metavar="FILE", exists=True, dir_okay=False, help=help_text)
 
 
 def build(
     sheets: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[SHEET]...",
-            help="A bundled sheet or a script. None means every bundled sheet.",
-        ),
+        typer.Argument(metavar="[SHEET]...", help="A bundled sheet or a script; by default, all."),
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("output"),
+    forms: Annotated[
+        list[Form] | None,
+        typer.Option("--as", help="What to make; solutions by default. Repeatable."),
+    ] = None,
     engine: Annotated[
-        Engine, typer.Option(help="What makes the PDF; latex needs latexmk.")
-    ] = Engine.EMBEDDED,
-    output: Annotated[Format, typer.Option("--format", help="How to print.")] = Format.TEXT,
+        Literal["embedded", "latex"], typer.Option(help="What makes the PDF; latex needs latexmk.")
+    ] = "embedded",
+    output: Annotated[
+        Literal["text", "json"], typer.Option("--format", help="How to print.")
+    ] = "text",
+    detail: Annotated[
+        Literal["results", "brief", "steps", "full"] | None,
+        typer.Option(help="How much of each derivation to show; steps by default."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Which slips a hunt gets.")] = 0,
+    title: Annotated[str | None, typer.Option(help="In place of the sheet's own title.")] = None,
+    course: Annotated[str | None, typer.Option(help="The name of the course.")] = None,
+    date: Annotated[str | None, typer.Option(help="The date or term, as it should read.")] = None,
+    paper: Annotated[
+        Literal["a4", "a5", "letter", "legal"] | None, typer.Option(help="a4 by default.")
+    ] = None,
+    bold: Annotated[
+        bool | None, typer.Option("--bold/--no-bold", help="Vectors and matrices in bold, or not.")
+    ] = None,
+    transpose: Annotated[
+        str | None,
+        typer.Option(metavar="LATEX", help=r"The transpose sign, such as T or \intercal."),
+    ] = None,
+    adjoints: Annotated[
+        Literal["bar", "partial"] | None, typer.Option(help="How a backward pass writes gradients.")
+    ] = None,
+    preamble: Annotated[Path | None, _latex_file("LaTeX to add to the preamble.")] = None,
+    template: Annotated[Path | None, _latex_file("A LaTeX document with <<body>> in it.")] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Build again on every save.")] = False,
     jobs: Annotated[
         int | None,
         typer.Option("--jobs", "-j", min=1, metavar="N", help="Processes; all cores by default."),
@@ -47,19 +78,36 @@ def build(
 
     Exits with 0 if all were built, 1 if a script fails, and 2 if one cannot be read.
     """
-    from derivations.jobs.build import build_each
+    if watch:
+        from derivations.cli.watch import rebuild_on_save
 
+        rebuild_on_save(sheets or [], [path for path in (preamble, template) if path])
+        return
+
+    from derivations.jobs.build import Order, build_each
+    from derivations.sheet import Style
+
+    look = _read(preamble, "--preamble"), _read(template, "--template")
+    style = Style(title, course, date, paper, *look, bold, transpose, adjoints, detail)
+    order = Order(out, tuple(form.value for form in forms or [Form.SOLUTIONS]), engine, style, seed)
     built: list[BuiltSheet] = []
-    with closing(build_each(sheets or (), out, engine.value, jobs)) as results:
+    with closing(build_each(sheets or (), order, jobs)) as results:
         for sheet in results:
             built.append(sheet)
             if sheet.error is not None:
                 typer.echo(_described_failure(sheet.error), err=True)
-            elif output is Format.TEXT:
-                typer.echo(_described(sheet))
-    if output is Format.JSON:
+            elif output == "text":
+                typer.echo(_described(sheet, out))
+    if output == "json":
         typer.echo(json.dumps({"sheets": [asdict(sheet) for sheet in built]}, indent=2))
     raise typer.Exit(max((sheet.error.status for sheet in built if sheet.error), default=0))
+
+
+def _read(path: Path | None, option: str) -> str | None:
+    try:
+        return None if path is None else path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise typer.BadParameter(f"save {path} as UTF-8", param_hint=option) from None
 
 
 def list_sheets() -> None:
@@ -72,18 +120,19 @@ def list_sheets() -> None:
         typer.echo(f"{name:{width}}  {title}")
 
 
-def _described(sheet: "BuiltSheet") -> str:
-    counts = Counter(step.verdict for step in sheet.steps)
-    verdicts = [
-        verdict for verdict in ("proved", "tested", "given", "unchecked") if verdict in counts
-    ]
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in verdicts)  # type: ignore[index]
+def _described(sheet: "BuiltSheet", out: Path) -> str:
+    counts = Counter[str](step.verdict for step in sheet.steps)
+    verdicts = ("proved", "tested", "given", "unchecked")
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in verdicts if counts[verdict])
     lines = [f"{sheet.name}: {tally or 'no steps'}"]
     for step in sheet.steps:
         if step.verdict == "unchecked":
             lines += [f"  unchecked in part {step.part}: {step.latex}", f"    {step.reason}"]
-    folder = min((Path(file).parent for file in sheet.files), key=lambda path: len(path.parts))
-    lines += [f"  wrote {file}" for file in sheet.files if Path(file).parent == folder]
+    folders = Counter(Path(file).parent for file in sheet.files)
+    lines += [f"  wrote {file}" for file in sheet.files if Path(file).parent == out]
+    lines += [
+        f"  wrote {count} more in {folder}" for folder, count in folders.items() if folder != out
+    ]
     return _printable(lines)
 
 

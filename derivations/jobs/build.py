@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import get_args
 
 from derivations.jobs.catalogue import bundled_sheets
 from derivations.jobs.files import write_files
 from derivations.jobs.scripts import Failure, run_script
 from derivations.jobs.workers import Crash, map_in_order
 from derivations.judge import Verdict
-from derivations.sheet import Sheet
-from derivations.sheet.documents import solutions
+from derivations.sheet import Sheet, Style
 from derivations.sheet.evaluation import result_source
-from derivations.terms import Notation, latex
+from derivations.sheet.forms import Form, Publisher
+from derivations.terms import latex
 from render import Engine, Renderer, RenderError
 
 
@@ -49,25 +50,47 @@ class BuiltSheet:
     error: Failure | None = None
 
 
+@dataclass(frozen=True)
+class Order:
+    """What to make of each sheet."""
+
+    out: Path
+    forms: tuple[Form, ...]
+    engine: Engine
+    style: Style
+    seed: int
+
+
 Outcome = list[tuple[BuiltSheet, dict[Path, bytes]]]
 
 
 def build(
     sheets: Sequence[str | PathLike[str]] = (),
     out: str | PathLike[str] = "output",
+    *,
+    forms: Sequence[Form] = ("solutions",),
     engine: Engine = "embedded",
+    style: Style | None = None,
+    seed: int = 0,
     jobs: int | None = None,
 ) -> list[BuiltSheet]:
-    """Derive, judge and typeset bundled sheets or scripts; with none named, every bundled one."""
-    return list(build_each(sheets, Path(out), engine, jobs))
+    """Derive, judge and typeset bundled sheets or scripts; with none named, every bundled one.
+
+    `style` overrides what a script says, and `seed` picks the slips of the form "hunt".
+    """
+    for value, known in (*((form, get_args(Form)) for form in forms), (engine, get_args(Engine))):
+        if value not in known:
+            raise ValueError(f"{value!r} is not one of: {', '.join(known)}")
+    order = Order(Path(out), tuple(forms), engine, style or Style(), seed)
+    return list(build_each([sheets] if isinstance(sheets, str) else sheets, order, jobs))
 
 
 def build_each(
-    sheets: Sequence[str | PathLike[str]], out: Path, engine: Engine, jobs: int | None
+    sheets: Sequence[str | PathLike[str]], order: Order, jobs: int | None
 ) -> Generator[BuiltSheet, None, None]:
     targets = list(dict.fromkeys(map(str, sheets or bundled_sheets())))
     written: set[str] = set()
-    outcomes = map_in_order(partial(_make, out=out, engine=engine), targets, jobs)
+    outcomes = map_in_order(partial(_make, order=order), targets, jobs)
     for target, outcome in zip(targets, outcomes, strict=True):
         if isinstance(outcome, Crash):
             yield BuiltSheet(Path(target).stem, error=Failure(outcome.reason, file=target))
@@ -93,19 +116,25 @@ def _written(
     return built
 
 
-def _make(target: str, out: Path, engine: Engine) -> Outcome:
+def _make(target: str, order: Order) -> Outcome:
     sheets = run_script(target)
     if isinstance(sheets, Failure):
         return [(BuiltSheet(Path(target).stem, error=sheets), {})]
     outcome: Outcome = []
     for sheet in sheets:
         name = sheet.name or ""
+        style = order.style.over(sheet.style)
+        publisher = Publisher(sheet, name, style, Renderer(order.engine), order.seed)
         try:
-            made = Renderer(engine).article(solutions(sheet, Notation()), name)
+            made = {
+                k: v
+                for form in dict.fromkeys(order.forms)
+                for k, v in publisher.files(form).items()
+            }
         except RenderError as error:
             outcome.append((BuiltSheet(name, error=Failure(str(error), file=target)), {}))
             continue
-        files = {out / relative: data for relative, data in made.items()}
+        files = {order.out / relative: data for relative, data in made.items()}
         outcome.append((_described(sheet, name, tuple(map(str, files))), files))
     return outcome
 

@@ -30,7 +30,7 @@ _NOT_THE_AUTHORS = (
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a sheet was not built. `status` is 1 for a fault in its script, 2 if it cannot be read."""
+    """Why a sheet was not built. `status` is 1 for a fault in its script, 2 if unreadable."""
 
     cause: str
     status: int = 1

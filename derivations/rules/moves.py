@@ -28,6 +28,10 @@ class Rewrite:
     variables: tuple[t.Variable, ...] = ()
 
 
+_Made = tuple[Term, Rewrite]
+_MOST_SUBSTEPS = 8
+
+
 @dataclass(frozen=True)
 class Rule:
     """One step. `function(term, context, *arguments)` returns None where it does not apply.
@@ -52,41 +56,58 @@ class Rule:
         return (self.function.__doc__ or self.reason).strip().splitlines()[0]
 
     def steps(self, line: Term, context: Context) -> list[Step]:
-        rewrites: list[Rewrite] = []
-        after = self._rewritten(line, context, rewrites)
+        made: list[_Made] = []
+        after = self._rewritten(line, context, made)
         if after == line:
             return []
+        step = self._step(line, after, [rewrite for _, rewrite in made])
+        return [replace(step, substeps=self._one_at_a_time(line, context, made))]
+
+    def _step(self, before: Term, after: Term, rewrites: list[Rewrite]) -> Step:
         shown = [f"${argument}$" for argument in self.arguments]
         default = self.reason.format(*shown, all=listing(shown))
         reason = "; ".join(dict.fromkeys(rewrite.reason or default for rewrite in rewrites))
         conditions = dict.fromkeys(c for rewrite in rewrites for c in rewrite.conditions)
-        sign = rewrites[0].sign or ("iff" if isinstance(line, t.Statement) else "=")
-        claim = t.Relation(line, sign, after, rewrites[0].variables)
-        return [Step(claim, reason, self.name, conditions=tuple(conditions))]
+        sign = rewrites[0].sign or ("iff" if isinstance(before, t.Statement) else "=")
+        claim = t.Relation(before, sign, after, rewrites[0].variables)
+        return Step(claim, reason, self.name, conditions=tuple(conditions))
+
+    def _one_at_a_time(self, line: Term, context: Context, made: list[_Made]) -> tuple[Step, ...]:
+        """Where it changed several parts, the lines on the way: a replay of its first answers."""
+        answers = list(dict(made).items())
+        substeps, before = [], line
+        for count in range(1, len(answers) + 1 if 1 < len(answers) <= _MOST_SUBSTEPS else 0):
+            known = dict(answers[:count])
+            replay = replace(self, function=lambda term, *_, known=known: known.get(term))
+            after = replay.rewrite(line, context)
+            if after != before:
+                substeps.append(self._step(before, after, [answers[count - 1][1]]))
+            before = after
+        return tuple(substeps)
 
     def rewrite(self, term: Term, context: Context) -> Term:
         """The new line alone, for a rule that another one uses in passing."""
         return self._rewritten(term, context, [])
 
-    def _rewritten(self, term: Term, context: Context, rewrites: list[Rewrite]) -> Term:
+    def _rewritten(self, term: Term, context: Context, made: list[_Made]) -> Term:
         if self.reach == "innermost":
-            term = self._in_parts(term, context, rewrites)
+            term = self._in_parts(term, context, made)
         answer = self.function(term, context, *self.arguments)
         if answer is not None:
             rewrite = answer if isinstance(answer, Rewrite) else Rewrite(answer)
             untouched = frozenset(t.walk(term)) - {term}
             after = tidy(rewrite.term, context, untouched) if self.tidies else rewrite.term
             if after != term:
-                rewrites.append(rewrite)
+                made.append((term, rewrite))
                 return after
-        return self._in_parts(term, context, rewrites) if self.reach == "outermost" else term
+        return self._in_parts(term, context, made) if self.reach == "outermost" else term
 
-    def _in_parts(self, term: Term, context: Context, rewrites: list[Rewrite]) -> Term:
+    def _in_parts(self, term: Term, context: Context, made: list[_Made]) -> Term:
         def rewritten(part: Term) -> Term:
             if isinstance(term, t.Binder | t.Derivative | t.At) and part is term.variable:
                 return part
             inner = within(term, context) if part is getattr(term, "body", None) else context
-            return self._rewritten(part, inner, rewrites)
+            return self._rewritten(part, inner, made)
 
         after = t.map_children(term, rewritten)
         return tidy_node(after, context) if self.tidies and after is not term else after
@@ -139,15 +160,6 @@ def in_turn(line: Term, context: Context, *moves: Move) -> Iterator[Step]:
         for step in move.steps(line, context):
             line = outcome(step)
             yield step
-
-
-def merged(steps: list[Step], reason: str, name: str) -> Step:
-    """Consecutive equalities or equivalences as one step, which keeps them as its substeps."""
-    first = steps[0].claim
-    assert isinstance(first, t.Relation)
-    conditions = tuple(dict.fromkeys(c for step in steps for c in step.conditions))
-    claim = replace(first, right=outcome(steps[-1]))
-    return Step(claim, reason, name, "claim", conditions, tuple(steps) if len(steps) > 1 else ())
 
 
 def within(binder: Term, context: Context) -> Context:

@@ -8,6 +8,7 @@ from derivations.sheet.derivation import Derivation
 from derivations.sheet.drawings import computation_graph, network
 from derivations.sheet.entries import ScriptError
 from derivations.sheet.sheet import Sheet
+from derivations.sheet.style import Style
 from derivations.sheet.symbols import has_property
 from derivations.terms import Symbol, Term, TermLike
 from derivations.terms.build import (
@@ -51,6 +52,7 @@ from derivations.terms.build import (
     tr,
     variance,
 )
+from derivations.terms.sympy_output import to_sympy
 from render import Axis, Band, Curve, Guide, Note, Panel, Plot, Point, Region, prose
 
 __all__ = [
@@ -66,6 +68,7 @@ __all__ = [
     "Region",
     "ScriptError",
     "Sheet",
+    "Style",
     "Symbol",
     "Term",
     "TermLike",
@@ -114,6 +117,7 @@ __all__ = [
     "sqrt",
     "sum_over",
     "tanh",
+    "to_sympy",
     "tr",
     "variance",
 ]

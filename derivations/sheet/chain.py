@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 from derivations import terms as t
 from derivations.rules import NotApplicable
 from derivations.rules.moves import Move, listing, outcome
 from derivations.rules.substitution import use_equations
 from derivations.sheet.entries import Display, JudgedStep, ScriptError
+from derivations.sheet.evaluation import numpy_function
+from derivations.sheet.notebook import aligned
 from derivations.sheet.record import Record, require_well_shaped
 from derivations.terms import Relation, Sign, Step, Term, TermLike, build
+from derivations.terms.sympy_output import to_sympy
 
 _SAME: tuple[Sign, ...] = ("=", "iff")
 _STRICT: dict[Sign, Sign] = {"<=": "<", ">=": ">", "preceq": "prec", "succeq": "succ"}
@@ -148,4 +152,17 @@ class Chain:
         return bool(steps)
 
     def _repr_latex_(self) -> str:
-        return f"$\\displaystyle {self.claim}$"
+        """In a notebook: every line, with its reason and its verdict."""
+        return aligned(self.steps, self._record) if self.steps else self.head._repr_latex_()
+
+    def numpy(self) -> Callable[..., Any]:
+        """The result as a NumPy function of keywords; of a solved line, its right side."""
+        return numpy_function(self._formula, self._record.context, ())
+
+    def sympy(self) -> Any:
+        """The result as a plain SymPy expression; of a solved line, its right side."""
+        return to_sympy(self._formula)
+
+    @property
+    def _formula(self) -> Term:
+        return self.result.right if isinstance(self.result, Relation) else self.result

@@ -1,78 +1,94 @@
-"""A sheet as a document that `render` can typeset."""
+"""A sheet's entries as the blocks of a `render` document."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import render
-from derivations.sheet.entries import Conclusion, Display, Prose, Task
-from derivations.sheet.lines import lines
+from derivations import terms as t
+from derivations.numeric.export import python_name
+from derivations.sheet.declarations import Declarer
+from derivations.sheet.entries import Conclusion, Display, Entry, JudgedStep, Prose, Task
+from derivations.sheet.lines import LineMaker
 from derivations.sheet.record import Record
-from derivations.sheet.sheet import Sheet
-from derivations.terms import Notation, latex
-from render import Block, Document, Heading, Paragraph, Table, prose
+from derivations.sheet.style import Style
+from derivations.sheet.typesetter import Typesetter
+from render import Algorithm, Block, Figure, Graph, Heading, Paragraph
 
 
-def solutions(sheet: Sheet, notation: Notation) -> Document:
-    blocks: list[Block] = []
-    for entry in sheet.record.entries:
+def problems_of(entries: Sequence[Entry]) -> list[list[Entry]]:
+    problems: list[list[Entry]] = []
+    for entry in entries:
+        if not problems or (isinstance(entry, Heading) and entry.level == 1):
+            problems.append([])
+        problems[-1].append(entry)
+    return problems
+
+
+def steps_of(entries: Sequence[Entry]) -> Iterator[JudgedStep]:
+    for entry in entries:
+        if isinstance(entry, Task):
+            yield from steps_of(entry.entries)
+        elif isinstance(entry, Display):
+            yield from entry.steps
+        elif isinstance(entry, Conclusion):
+            yield entry.step
+
+
+@dataclass
+class BlockMaker:
+    """Turns the entries of one problem into blocks."""
+
+    record: Record
+    style: Style
+    problem: Sequence[Entry]
+    unfolds: bool = False
+
+    def __post_init__(self) -> None:
+        steps = list(steps_of(self.problem))
+        names = (name for step in steps for name in t.names_in(step.step.claim))
+        self.typesetter = Typesetter(self.record, self.style, dict.fromkeys(names))
+        self.declarer = Declarer(self.typesetter, steps)
+        self._lines = LineMaker(self.typesetter, self.unfolds, self.style.detail == "full")
+
+    def blocks(self, entry: Entry) -> Iterator[Block]:
+        for phrase in self.declarer.phrases(list(steps_of([entry]))):
+            yield render.Comment(f"assume: {phrase}")
+        if (block := self.block(entry)) is not None:
+            yield block
+
+    def block(self, entry: Entry) -> Block | None:
+        write = self.typesetter
         match entry:
             case Task(entries):
-                blocks.append(render.Statement(tuple(_block(inner, notation) for inner in entries)))
+                inner = (self._solution(part) for part in entries)
+                return render.Statement(tuple(block for block in inner if block is not None))
             case Prose() | Display():
-                blocks.append(_block(entry, notation))
+                return self._solution(entry)
             case Conclusion(judged):
-                claim = latex(judged.step.claim, notation)
-                blocks.append(render.Result(claim, judged.label, judged.verdict))
-            case _:
-                blocks.append(entry)
-    return Document(prose(sheet.title), (*blocks, *_summary(sheet.record)), subtitle="Solutions")
+                return render.Result(write.formula(judged.step.claim), judged.label, judged.verdict)
+            case Figure(_, content, caption):
+                if isinstance(content, Graph):
+                    nodes = (replace(n, label=write.restyled(n.label)) for n in content.nodes)
+                    content = replace(content, nodes=tuple(nodes))
+                return replace(entry, content=content, caption=write.text(caption))
+            case Algorithm(_, caption, names):
+                symbols = (
+                    part for step in steps_of(self.problem) for part in t.walk(step.step.claim)
+                )
+                spelt = {
+                    python_name(symbol.name): write.formula(symbol)
+                    for symbol in symbols
+                    if isinstance(symbol, t.Symbol)
+                }
+                return replace(entry, caption=write.text(caption), names={**spelt, **names})
+        return entry
 
-
-def _block(entry: Prose | Display, notation: Notation) -> Paragraph | render.Chain:
-    if isinstance(entry, Prose):
-        return Paragraph(prose(entry.text))
-    name = entry.steps[0].label.removeprefix("eq:")
-    return render.Chain(tuple(lines(entry.steps, entry.boxed, notation)), name)
-
-
-def _summary(record: Record) -> Iterator[Block]:
-    if not record.steps:
-        return
-    yield Heading("How these solutions were checked")
-    verdicts = ["proved", "tested", "given"]
-    meanings = (
-        "A step is proved when it was shown symbolically and also agrees with NumPy, tested when "
-        "it agrees with NumPy in every sample but no proof was found, and given when it is a "
-        "definition, a premise or a cited theorem."
-    )
-    if any(step.verdict == "unchecked" for step in record.steps):
-        verdicts.append("unchecked")
-        meanings += " An unchecked step could not be decided, and may be wrong."
-    if record.checks:
-        meanings += (
-            " The results were also recomputed with NumPy, by routes that share nothing with "
-            "their derivations, and agree to the relative tolerance shown."
-        )
-    yield Paragraph(meanings)
-    rows = []
-    for part in dict.fromkeys(step.part for step in record.steps):
-        tally = [
-            str(sum(s.part == part and s.verdict == v for s in record.steps)) for v in verdicts
-        ]
-        checks = [
-            (prose(c.route), _tolerance(c.tolerance)) for c in record.checks if c.part == part
-        ]
-        for place, check in enumerate(checks or [("", "")]):
-            opening = (part, *tally) if place == 0 else ("",) * (len(tally) + 1)
-            rows.append((*opening, *check[: 2 * bool(record.checks)]))
-    header = ("Part", *map(str.capitalize, verdicts), "Independent check", "Tolerance")
-    width = len(rows[0])
-    yield Table(header[:width], tuple(rows), align=("l" + "r" * len(verdicts) + "lc")[:width])
-
-
-def _tolerance(tolerance: float) -> render.Text:
-    if tolerance == 0:
-        return "exact"
-    return (render.Math(f"10^{{{math.ceil(math.log10(tolerance) - 1e-9)}}}"),)
+    def _solution(self, entry: Prose | Display) -> Paragraph | render.Chain | None:
+        if isinstance(entry, Display):
+            name = entry.steps[0].label.removeprefix("eq:")
+            return render.Chain(tuple(self._lines.lines(entry.steps, entry.boxed)), name)
+        if entry.explains_bars and self.style.adjoints == "partial":
+            return None
+        return Paragraph(self.typesetter.text(entry.text))

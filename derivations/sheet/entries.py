@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from derivations.judge import Judgement, Verdict
-from derivations.terms import Context, Step, Term
+from derivations.judge import Judgement, Verdict, judge
+from derivations.terms import Context, Relation, Step, Term
 from render import Algorithm, Figure, Heading
 
 
@@ -25,11 +27,32 @@ class JudgedStep:
     judgement: Judgement
     part: str
     label: str
-    substeps: tuple[JudgedStep, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
         return self.judgement.verdict
+
+    @cached_property
+    def substeps(self) -> tuple[JudgedStep, ...]:
+        """Judged only when a form shows them, and shown only if they all hold and add up."""
+        claims = [step.claim for step in (self.step, *self.step.substeps)]
+        ends = [(claim.left, claim.right) for claim in claims if isinstance(claim, Relation)]
+        if len(ends) < 3 or ends[0] != (ends[1][0], ends[-1][1]):
+            return ()
+        inner = self._judged(self.step.substeps, "")
+        return inner if all(step.judgement.holds for step in inner) else ()
+
+    @cached_property
+    def conditions(self) -> tuple[JudgedStep, ...]:
+        return self._judged([Step(c, "side condition") for c in self.step.conditions], "c")
+
+    def _judged(self, steps: Sequence[Step], tag: str) -> tuple[JudgedStep, ...]:
+        return tuple(
+            JudgedStep(
+                step, self.context, judge(step, self.context), self.part, f"{self.label}-{tag}{k}"
+            )
+            for k, step in enumerate(steps, 1)
+        )
 
 
 @dataclass
@@ -52,6 +75,8 @@ class Prose:
     """Text with formulas between dollar signs."""
 
     text: str
+    explains_bars: bool = False
+    """It is left out where a course writes ∂L/∂y for ȳ."""
 
 
 @dataclass

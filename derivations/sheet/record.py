@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from dataclasses import dataclass, field
 
 from derivations import terms as t
@@ -34,6 +35,9 @@ class Record:
     task: Task | None = None
     """The problem statement that is being written, if one is."""
     first_step_of_problem: int = 0
+    adjoints: dict[Term, Term] = field(default_factory=dict)
+    """What each barred name of a backward pass stands for."""
+    _counts: Counter[str] = field(default_factory=Counter)
 
     def write(self, text: str) -> None:
         (self.entries if self.task is None else self.task.entries).append(Prose(text))
@@ -72,18 +76,14 @@ class Record:
         self.results.append(Result(self.part, statement, formula, self.context, weakest, stated))
 
     def _accept(self, step: Step) -> JudgedStep:
-        number = sum(earlier.part == self.part for earlier in self.steps) + 1
-        judged = self._judged(step, f"eq:{self.part}-{number}")
-        self.steps.append(judged)
-        return judged
-
-    def _judged(self, step: Step, label: str) -> JudgedStep:
         require_well_shaped(step.claim)
         judgement = judge(step, self.context)
         if judgement.verdict == "wrong":
             raise _refusal(step, judgement)
-        substeps = (self._judged(sub, f"{label}-{k}") for k, sub in enumerate(step.substeps, 1))
-        return JudgedStep(step, self.context, judgement, self.part, label, tuple(substeps))
+        self._counts[self.part] += 1
+        label = f"eq:{self.part}-{self._counts[self.part]}"
+        self.steps.append(JudgedStep(step, self.context, judgement, self.part, label))
+        return self.steps[-1]
 
 
 def require_well_shaped(term: Term) -> None:

@@ -16,9 +16,10 @@ from derivations.rules import NotApplicable
 from derivations.rules.backpropagation import adjoint, adjoint_definitions, backward_pass
 from derivations.rules.moves import outcome
 from derivations.sheet.derivation import Derivation
-from derivations.sheet.entries import Check, ScriptError, Task
+from derivations.sheet.entries import Check, Prose, ScriptError, Task
 from derivations.sheet.evaluation import numpy_function
 from derivations.sheet.record import require_well_shaped
+from derivations.sheet.style import Style
 from derivations.sheet.symbols import Declarations
 from derivations.terms import Context, Step, Term, TermLike, build
 from derivations.terms.notation import latex_name
@@ -28,9 +29,10 @@ from render import Algorithm, Figure, Graph, Heading, Plot, prose
 class Sheet(Declarations):
     """Problems with their statements and derivations. Text takes formulas between dollar signs."""
 
-    def __init__(self, title: str, name: str | None = None) -> None:
+    def __init__(self, title: str, name: str | None = None, style: Style | None = None) -> None:
+        """`name` names the files; by default the script's name does."""
         super().__init__()
-        self.title, self.name = title, name
+        self.title, self.name, self.style = title, name, style or Style()
         self._problems = self._parts = 0
         self._problem = "1"
 
@@ -161,7 +163,17 @@ class Sheet(Declarations):
         if not isinstance(loss, t.Symbol) or not loss.is_scalar:
             raise ScriptError("the loss must be a defined scalar", loss)
         record = self.record
-        record.context = record.context.assume(*adjoint_definitions(loss, record.context))
+        bars = adjoint_definitions(loss, record.context)
+        if not bars:
+            raise ScriptError("the loss must be defined in terms of other symbols", loss)
+        record.context = record.context.assume(*bars)
+        record.adjoints.update({bar.head: bar.body for bar in bars})
+        explanation = f"A bar marks the gradient of the loss in a variable, as in ${bars[-1]}$."
+        record.entries.append(Prose(explanation, explains_bars=True))
+        self.text(
+            "Going through the graph backwards, each variable collects one term from each arrow "
+            "that leaves it:"
+        )
         try:
             steps = list(backward_pass(loss, parameters, given, record.context))
         except NotApplicable as error:

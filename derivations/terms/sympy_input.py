@@ -13,7 +13,7 @@ from derivations.terms.base import Shape, Term
 from derivations.terms.notation import latex_name
 from derivations.terms.statements import And, Or, Sign
 
-_FUNCTIONS = {
+FUNCTIONS = {
     **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{name: name for name in ("sign", "erf", "gamma", "factorial", "beta", "binomial")},
     "atan": "arctan", "atanh": "artanh", "Abs": "abs", "Max": "maximum", "Min": "minimum",
@@ -137,8 +137,8 @@ def _compound(e: Any) -> Term | None:
     if isinstance(e, sp.core.function.AppliedUndef):
         size = None if len(e.args) == 1 else n.SCALAR
         return n.Function(latex_name(name), size)(*e.args)
-    if name in _FUNCTIONS:
-        return build.call(_FUNCTIONS[name], *e.args)
+    if name in FUNCTIONS:
+        return build.call(FUNCTIONS[name], *e.args)
     if isinstance(e, sp.core.relational.Relational):
         return build.relate(e.lhs, _SIGNS[e.rel_op], e.rhs)
     if isinstance(e, sp.And | sp.Or):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from derivations.sheet import Sheet, Symbol, Term, adjoint, computation_graph, grad, python_name
+from derivations.sheet import Sheet, Symbol, Term, computation_graph, python_name
 
 Array = NDArray[np.float64]
 Activation = Callable[[Array], Array]
@@ -98,13 +98,8 @@ def derive(sheet: Sheet, blocks: Sequence[Block]) -> dict[str, Term]:
         "gradients in all the weights and biases, in vector form.",
         points=4,
     )
-    sheet.text("Let a bar denote the gradient of the loss with respect to a variable. We are given")
+    sheet.text(r"Write $\odot$ for the element-wise product, and let the loss be any function")
     loss = sheet.define(r"\mathcal{L}", sheet.function("ell", scalar=True)(y))
-    sheet.define(adjoint(y), grad(loss, y))
-    sheet.text(
-        "Going through the graph backwards, each variable collects one term from each arrow that "
-        r"leaves it. With $\odot$ for the element-wise product,"
-    )
     rules = sheet.backpropagate(loss, parameters, given=[y])
     sheet.text(
         "A skip connection passes the gradient back unchanged, so it reaches the early layers "

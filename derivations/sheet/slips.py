@@ -1,0 +1,75 @@
+"""Planting one plausible slip in each problem, for students to hunt."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derivations import terms as t
+from derivations.judge import Edit, edits, judge
+from derivations.rules.tidy import tidy
+from derivations.sheet.entries import Display, Entry, JudgedStep
+from derivations.terms import Step, Term
+
+DESCRIPTIONS = {
+    "sign": "a sign is wrong",
+    "factor": "a factor is wrong",
+    "transpose": "a transpose is missing or out of place",
+    "order": "two things are in the wrong order",
+    "inverse": "something is inverted that should not be, or the reverse",
+    "index": "an index is wrong",
+    "power": "a power is wrong",
+    "direction": "an inequality points the wrong way",
+    "function": "the wrong function is used",
+    "term": "a term is missing",
+}
+# A slip in a line about densities or optima is much harder to pin down by hand than one in algebra.
+_ELUSIVE = (t.Extremum, t.Cases, t.Density, t.Probability, t.Cumulative, t.Moment, t.At)
+_EDITS_TRIED = 12
+
+
+@dataclass(frozen=True)
+class Slip:
+    """`wrong` stands in place of the right side of `step`, and the judge has refuted it."""
+
+    step: JudgedStep
+    wrong: Term
+    kind: str
+
+
+def plant(problem: Sequence[Entry], seed: str) -> Slip | None:
+    """None where no step of the problem has a small edit that makes it false."""
+    generator = random.Random(seed)
+    steps = [
+        step
+        for entry in problem
+        if isinstance(entry, Display)
+        for step in entry.steps
+        if step.judgement.holds and isinstance(step.step.claim, t.Relation)
+    ]
+    generator.shuffle(steps)
+    steps.sort(key=lambda step: any(isinstance(p, _ELUSIVE) for p in t.walk(step.step.claim)))
+    return next((slip for step in steps for slip in _slips(step, generator)), None)
+
+
+def _slips(step: JudgedStep, generator: random.Random) -> Iterator[Slip]:
+    claim = step.step.claim
+    assert isinstance(claim, t.Relation)
+    options = [edit for edit in edits(claim.right) if _looks_natural(edit, claim, step)]
+    generator.shuffle(options)
+    for edit in options[:_EDITS_TRIED]:
+        slipped = replace(claim, right=edit.term)
+        if judge(Step(slipped), step.context).verdict == "wrong":
+            yield Slip(step, edit.term, edit.kind)
+
+
+def _looks_natural(edit: Edit, claim: t.Relation, step: JudgedStep) -> bool:
+    """Well-shaped, as tidy as the true line, and with nothing added that nobody would write."""
+    if not t.is_well_shaped(replace(claim, right=edit.term)) or edit.term == claim.left:
+        return False
+    grows = sum(1 for _ in t.walk(edit.term)) > sum(1 for _ in t.walk(claim.right))
+    if grows and edit.kind not in ("sign", "transpose"):
+        return False
+    untouched = frozenset(t.walk(claim.right))
+    return tidy(edit.term, step.context, untouched) == edit.term
