@@ -12,6 +12,7 @@ from derivations.rules.monomials import UNIT, Monomial, monomial, monomials, sho
 from derivations.rules.moves import NotApplicable, Rewrite, in_turn, outcome, rule, tactic
 from derivations.rules.simplifying import simplified, simplify
 from derivations.rules.slopes import slopes
+from derivations.rules.stacking import picks_from, without_index
 from derivations.rules.substitution import unfold
 from derivations.terms import Context, Step, Term, build
 
@@ -41,6 +42,33 @@ def open_definition(term: Term, context: Context) -> Rewrite | None:
     return Rewrite(replace(derivative, body=outcome(step)), step.reason)
 
 
+@rule("in matrix notation")
+def stack_entries(term: Term, context: Context) -> Term | None:
+    """Under a gradient, a sum over the entries of what varies is written without its index."""
+    derivative = _innermost(term)
+    if derivative is None or derivative.variable.is_scalar:
+        return None
+    by = Differentiator(derivative.variable, context)
+
+    def stacked(part: Term) -> Term:
+        if isinstance(part, t.Sum) and any(map(by.varies, picks_from(part))):
+            if (whole := without_index(part, context)) is not None:
+                return whole
+        return t.map_children(part, stacked)
+
+    body = stacked(derivative.body)
+    return None if body is derivative.body else replace(derivative, body=body)
+
+
+def _picks_variable(term: t.Sum, by: Differentiator) -> bool:
+    """Whether the index of a sum runs through the family or the array of the variable."""
+    members = (part for part in t.walk(term.body) if isinstance(part, t.Member))
+    indexed = [member for member in members if term.variable in member.indices]
+    return term.variable in t.names_in(by.variable) or any(
+        map(by.varies, (*indexed, *picks_from(term)))
+    )
+
+
 @rule("linearity")
 def differentiate_termwise(term: Term, context: Context) -> Term | None:
     """∇(a f + b g + c) = a ∇f + b ∇g, and ∇ Σ = Σ ∇."""
@@ -56,7 +84,7 @@ def differentiate_termwise(term: Term, context: Context) -> Term | None:
             inner = inside.term
             if isinstance(inner, t.Add):
                 pieces.append(t.Mul((outside.term, spread(inner))))
-            elif isinstance(inner, t.Sum) and inner.variable not in t.names_in(by.variable):
+            elif isinstance(inner, t.Sum) and not _picks_variable(inner, by):
                 pieces.append(t.Mul((outside.term, replace(inner, body=spread(inner.body)))))
             elif by.varies(inner):
                 pieces.append(t.Mul((outside.term, replace(derivative, body=inner))))
@@ -92,6 +120,9 @@ def differentiate_once(term: Term, context: Context) -> Rewrite | None:
                 t.Density(distribution, point) * inner(point),
                 "derivative of a distribution function",
             )
+        case t.Div(top, bottom) if body.is_scalar and by.varies(top) and by.varies(bottom):
+            above = t.Mul((bottom, inner(top))) - t.Mul((top, inner(bottom)))
+            return Rewrite(above / bottom**2, "quotient rule")
         case t.Mul() | t.Div() if body.is_scalar and len(monomial(body).scalars) > 1:
             parts = monomial(body)
             factors = [Monomial(UNIT, (pair,)) for pair in parts.scalars if by.varies(pair[0])]
@@ -117,6 +148,12 @@ def _reason(body: Term, by: Differentiator) -> str | None:
             return f"{word} of a norm"
         case t.Call("log", (t.Density() | t.Product(),)):
             return f"{word} of a logarithm"
+        case t.Call("log", (t.Entry(t.Call("softmax")),)) | t.Call("softmax"):
+            return f"{word} of the softmax"
+        case t.Call("log", (t.Mul((t.Transpose(t.Ones()), t.Call("exp"))),)):
+            return f"{word} of a log-sum-exp"
+        case t.Sum() if isinstance(by.variable, t.Member | t.Entry):
+            return f"only the terms in ${by.variable}$ count"
         case t.Mul() if body.is_scalar:
             return f"{word} of an inner product"
     return None
@@ -128,7 +165,7 @@ def differentiate(line: Term, context: Context) -> Iterator[Step]:
     if not has_derivative(line):
         return
     for _ in range(_MOST_ROUNDS):
-        moves = open_definition, differentiate_termwise, leibniz, differentiate_once
+        moves = open_definition, stack_entries, differentiate_termwise, leibniz, differentiate_once
         steps = list(in_turn(line, context, *moves))
         if not steps:
             raise NotApplicable(f"no rule gives the derivatives that are left in {line}")

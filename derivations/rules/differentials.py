@@ -8,6 +8,15 @@ from dataclasses import dataclass, replace
 from derivations import terms as t
 from derivations.rules.densities import log_density
 from derivations.rules.dependence import depends
+from derivations.rules.entries import (
+    entry_of,
+    is_entrywise,
+    sifted,
+    unit_array,
+    unit_vector,
+    use_unit_vectors,
+)
+from derivations.rules.entrywise import recognise_softmax
 from derivations.rules.monomials import (
     UNIT,
     Monomial,
@@ -16,6 +25,7 @@ from derivations.rules.monomials import (
 )
 from derivations.rules.moves import NotApplicable
 from derivations.rules.slopes import entrywise_product, ones_like, slopes
+from derivations.rules.stacking import picks_from, without_index
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
 
@@ -33,11 +43,23 @@ class Differentiator:
 
     def derivative(self, body: Term) -> Term:
         """In the shape that `Derivative` has."""
-        if self.variable.is_scalar:
-            return self._clean(self.forward(body))
-        if body.is_scalar:
-            return self._clean(self.backward(body, t.ONE))
-        return self._clean(self.jacobian(body))
+        variable = self.variable
+        if isinstance(variable, t.Entry) and body.is_scalar and _is_used_whole(variable.base, body):
+            gradient = Differentiator(variable.base, self.context).derivative(body)
+            found = entry_of(gradient, *variable.indices)
+        elif variable.is_scalar:
+            found = self.forward(body)
+        else:
+            found = self.backward(body, t.ONE) if body.is_scalar else self.jacobian(body)
+        found = use_unit_vectors.rewrite(self._clean(found), self.context)
+        return recognise_softmax.rewrite(found, self.context)
+
+    def _summed(self, term: t.Binder, body: Term) -> Term:
+        """The sum with a new body, in which deltas and unit vectors are used up."""
+        whole = sifted(t.Sum(body, term.variable, term.domain), self.context)
+        if isinstance(whole, t.Sum) and any(isinstance(b, t.Identity) for b in picks_from(whole)):
+            return without_index(whole, self.context) or whole
+        return whole
 
     def _clean(self, term: Term) -> Term:
         return tidy(term, self.context)
@@ -85,33 +107,42 @@ class Differentiator:
                 return -t.Mul((term, d(base), term))
             case t.Norm(operand, "2"):
                 return _inner(operand, d(operand)) / term
+            case t.Norm(operand, "1"):
+                return _inner(build.call("sign", operand), d(operand))
             case t.Pow(t.Norm(operand, "2"), t.TWO):
                 return 2 * _inner(operand, d(operand))
             case t.Call("trace" | "diag", (argument,)):
                 return replace(term, arguments=(d(argument),))
-            case t.Call("log", (t.Call("det", (matrix,)),)):
+            case t.Call(
+                "log", (t.Call("det", (matrix,)) | t.Call("abs", (t.Call("det", (matrix,)),)),)
+            ):
                 return build.tr(t.Mul((build.inverse(matrix), d(matrix))))
             case t.Call("det", (matrix,)):
                 return term * build.tr(t.Mul((build.inverse(matrix), d(matrix))))
-            case t.Call("softmax", (argument,)) if argument.shape.is_column:
-                return t.Mul((_softmax_jacobian(term), d(argument)))
+            case t.Call("softmax", (argument,)):
+                # Its Jacobian is symmetric, so forwards is the same as backwards.
+                return _softmax_pullback(term, d(argument))
             case t.Entry(base) | t.Slice(base):
                 return replace(term, base=d(base))
             case t.Sum():
                 apart = self._apart(term)
-                return replace(apart, body=d(apart.body))
+                return self._summed(apart, d(apart.body))
             case t.Cases(branches):
                 return t.Cases(tuple((d(value), when) for value, when in branches))
             case t.Symbol() | t.Member() if isinstance(self.variable, t.Entry):
-                return _unit(self.variable)
+                same = Differentiator(self.variable.base, self.context)._match(term)
+                return t.Mul((same or t.ZERO, unit_array(self.variable)))
         if (simpler := _rewritten(term)) is not None:
             return d(simpler)
         chain = slopes(term)
         if chain is None:
             raise self._stuck(term)
-        return build.add(
-            *(entrywise_product(slope, d(inner)) for inner, slope in chain if self.varies(inner))
+        pieces = (
+            entrywise_product(slope, d(inner), ones_like(term))
+            for inner, slope in chain
+            if self.varies(inner)
         )
+        return build.add(zero(term.shape), *pieces)
 
     def backward(self, term: Term, weight: Term) -> Term:
         """The gradient of ⟨weight, term⟩, where the weight counts as constant."""
@@ -123,58 +154,89 @@ class Differentiator:
             return self.backward(meaning, weight)
         if isinstance(term, t.Sum):
             apart = _renamed(self._apart(term), weight)
-            return replace(apart, body=self.backward(apart.body, weight))
+            return self._summed(apart, self.backward(apart.body, weight))
         if isinstance(term, t.Cases):
             return t.Cases(tuple((self.backward(v, weight), when) for v, when in term.branches))
         shares = pullbacks(term, weight, self.varies)
         if shares is None:
             raise self._stuck(term)
-        return build.add(*(self.backward(part, self._clean(share)) for part, share in shares))
+        pieces = (self.backward(part, self._clean(share)) for part, share in shares)
+        return build.add(zero(self.variable.shape), *pieces)
 
     def jacobian(self, term: Term) -> Term:
         """Of a column, with a row for each of its entries."""
-        shape = t.Shape(term.shape.rows, self.variable.shape.rows)
-        if (delta := self._match(term)) is not None:
-            return delta * t.Identity(shape.rows)
+        return self._acting(term, t.ONE)
+
+    def _acting(self, term: Term, vector: Term) -> Term:
+        """The Jacobian of term · vector, where the vector counts as constant."""
+        rows = term.shape.rows
         if not self.varies(term):
-            return t.Zeros(shape)
-        if term.is_scalar:
-            return self.backward(term, t.ONE).T
+            return t.Zeros(t.Shape(rows, self.variable.shape.rows))
+        if (delta := self._match(term)) is not None:
+            return t.Mul((vector, delta, t.Identity(rows)))
+        if term.shape.is_row:
+            return self.backward(term, vector.T).T
         if (meaning := self.context.meaning(term)) is not None:
-            return self.jacobian(meaning)
+            return self._acting(meaning, vector)
         match term:
             case t.Add() | t.Neg():
-                return t.map_children(term, self.jacobian)
+                return t.map_children(term, lambda part: self._acting(part, vector))
             case t.Sum():
-                apart = self._apart(term)
-                return replace(apart, body=self.jacobian(apart.body))
-            case t.Call("softmax", (argument,)):
-                return t.Mul((_softmax_jacobian(term), self.jacobian(argument)))
+                apart = _renamed(self._apart(term), vector)
+                return self._summed(apart, self._acting(apart.body, vector))
+            case t.Cases(branches):
+                return t.Cases(tuple((self._acting(v, vector), when) for v, when in branches))
+            case t.Matrix(cells) if term.shape.is_column:
+                return t.Matrix(tuple((self._acting(cell, vector),) for (cell,) in cells))
+            case t.Call("softmax", (argument,)) if term.shape.is_column:
+                return t.Mul((_softmax_jacobian(term), self._acting(argument, vector)))
+            case t.Call("diag", (argument,)) if argument.shape.is_column:
+                return t.Mul((build.diag(vector), self.jacobian(argument)))
+            case t.Pow(base, t.Neg(t.ONE)):
+                return -t.Mul((term, self._acting(base, t.Mul((term, vector)))))
+            case t.Transpose() if (inside := _transposed_inside(term)) is not None:
+                return self._acting(inside, vector)
             case t.Mul() | t.Div() if (parts := monomial(term)).word != (term,):
-                return self._product_jacobian(parts)
-        chain = slopes(term)
+                return self._product_acting(parts, vector)
+        if (simpler := _rewritten(term)) is not None:
+            return self._acting(simpler, vector)
+        chain = slopes(term) if term.shape.is_column else None
         if chain is None:
             raise self._stuck(term)
-        return build.add(
-            *(
-                t.Mul((slope if inner.is_scalar else build.diag(slope), self.jacobian(inner)))
-                for inner, slope in chain
-                if self.varies(inner)
-            )
-        )
+        pieces = []
+        for inner, slope in chain:
+            if self.varies(inner):
+                full = entrywise_product(slope, ones_like(term))
+                outer = full if inner.is_scalar else build.diag(full)
+                pieces.append(t.Mul((outer, self._acting(inner, vector))))
+        return build.add(*pieces)
 
-    def _product_jacobian(self, parts: Monomial) -> Term:
+    def _product_acting(self, parts: Monomial, vector: Term) -> Term:
         word, scale = parts.word, parts.scale.term
-        rows = [place for place, factor in enumerate(word) if factor.shape.is_row]
-        if rows and any(map(self.varies, word[rows[0] : -1])):
-            # u(vᵀw) is a column times a scalar.
-            scale, word = t.Mul((scale, t.Mul(word[rows[0] :]))), word[: rows[0]]
-        if any(map(self.varies, word[:-1])):
-            raise self._stuck(parts.term)
-        along = t.Mul((scale, *word[:-1], self.jacobian(word[-1])))
-        if not self.varies(scale):
-            return along
-        return along + t.Mul((*word, self.backward(scale, t.ONE).T))
+        pieces: list[Term] = [
+            t.Mul((scale, *word[:k], self._acting(factor, t.Mul((*word[k + 1 :], vector)))))
+            for k, factor in enumerate(word)
+            if self.varies(factor)
+        ]
+        if self.varies(scale):
+            pieces.append(t.Mul((*word, vector, self.backward(scale, t.ONE).T)))
+        return build.add(*pieces)
+
+
+def _transposed_inside(term: t.Transpose) -> Term | None:
+    match term.operand:
+        case t.Transpose(operand):
+            return operand
+        case t.Pow(base, exponent):
+            return t.Pow(base.T, exponent)
+        case t.Mul() as product:
+            parts = monomial(product)
+            return t.Mul((parts.scale.term, *(factor.T for factor in reversed(parts.word))))
+        case t.Call("diag") as diagonal if not diagonal.shape.is_column:
+            return diagonal
+        case inner if is_entrywise(inner):
+            return t.map_children(inner, lambda part: part if part.is_scalar else part.T)
+    return None
 
 
 def pullbacks(
@@ -208,17 +270,25 @@ def pullbacks(
             shares = [(matrix, t.Mul((weight, build.inverse(matrix).T)))]
         case t.Call("det", (matrix,)):
             shares = [(matrix, t.Mul((weight, term, build.inverse(matrix).T)))]
+        case t.Call("log", (t.Call("softmax", (argument,)) as chances,)):
+            shares = [(argument, weight - _spread(chances, weight))]
+        case t.Matrix(rows) if all(cell.is_scalar for row in rows for cell in row):
+            shares = [
+                (cell, t.Entry(weight, (build.number(i), build.number(j))))
+                for i, row in enumerate(rows, 1)
+                for j, cell in enumerate(row, 1)
+            ]
         case t.Call("diag", (argument,)):
             share = build.diag(weight)
             shares = [(argument, share.T if argument.shape.is_row else share)]
         case t.Call("softmax", (argument,)):
             shares = [(argument, _softmax_pullback(term, weight))]
         case t.Entry(base):
-            shares = [(base, t.Mul((weight, _unit(term))))]
+            shares = [(base, t.Mul((weight, unit_array(term))))]
         case t.Slice(base, "row", index):
-            shares = [(base, t.Mul((_basis(base.shape.rows, index), weight)))]
+            shares = [(base, t.Mul((unit_vector(base.shape.rows, index), weight)))]
         case t.Slice(base, _, index):
-            shares = [(base, t.Mul((weight, _basis(base.shape.columns, index).T)))]
+            shares = [(base, t.Mul((weight, unit_vector(base.shape.columns, index).T)))]
         case _ if (simpler := _rewritten(term)) is not None:
             shares = [(simpler, weight)]
         case _ if (chain := slopes(term)) is not None:
@@ -261,18 +331,6 @@ def _inner(first: Term, second: Term) -> Term:
     return t.Mul((first, second.T)) if first.shape.is_row else build.tr(t.Mul((first.T, second)))
 
 
-def _basis(length: Term, index: Term) -> Term:
-    return t.Slice(t.Identity(length), "column", index)
-
-
-def _unit(entry: t.Entry) -> Term:
-    """The array with a one at this entry and zeros elsewhere."""
-    rows, columns = shape = entry.base.shape
-    if len(entry.indices) == 2:
-        return _basis(rows, entry.indices[0]) * _basis(columns, entry.indices[1]).T
-    return _basis(columns, entry.indices[0]).T if shape.is_row else _basis(rows, entry.indices[0])
-
-
 def _softmax_jacobian(output: Term) -> Term:
     return build.diag(output) - output * output.T
 
@@ -280,8 +338,16 @@ def _softmax_jacobian(output: Term) -> Term:
 def _softmax_pullback(output: Term, weight: Term) -> Term:
     if output.shape.is_column:
         return t.Mul((_softmax_jacobian(output), weight))
-    ones = t.Ones(t.Shape(output.shape.columns, t.ONE))
-    return build.hadamard(output, weight - t.Mul((build.hadamard(weight, output), ones, ones.T)))
+    weighted = build.hadamard(weight, output)
+    return weighted - _spread(output, weighted)
+
+
+def _spread(chances: Term, weight: Term) -> Term:
+    """The total weight of a column, or of each row, shared out by a softmax."""
+    if chances.shape.is_column:
+        return t.Mul((t.Ones(chances.shape).T, weight, chances))
+    ones = t.Ones(t.Shape(chances.shape.columns, t.ONE))
+    return t.Mul((build.diag(t.Mul((weight, ones))), chances))
 
 
 def _rewritten(term: Term) -> Term | None:
@@ -295,9 +361,16 @@ def _rewritten(term: Term) -> Term | None:
             return t.Sum(build.log(body), index, domain)
         case t.Call("log", (t.Density(distribution, point),)):
             return log_density(distribution, point)
-        case t.Density(distribution, point):
-            return build.exp(log_density(distribution, point))
+        case t.Call("log", (t.Entry(t.Call("softmax") as chances, indices),)):
+            return t.Entry(build.log(chances), indices)
     return None
+
+
+def _is_used_whole(array: Term, term: Term) -> bool:
+    """Whether an array stands in the term other than to have an entry picked."""
+    if isinstance(term, t.Entry) and term.base == array:
+        return False
+    return term == array or any(_is_used_whole(array, part) for part in t.children(term))
 
 
 def _renamed(term: t.Binder, avoid: Term) -> t.Binder:

@@ -37,7 +37,7 @@ class Monomial:
             if word[0].shape.is_row and word[-1].shape.is_column:
                 scalars.append((t.Mul(tuple(word)), UNIT))
                 word = []
-        return Monomial(self.coefficient * other.coefficient, _merged(scalars), tuple(word))
+        return Monomial(self.coefficient * other.coefficient, merged_powers(scalars), tuple(word))
 
     def __neg__(self) -> Monomial:
         return replace(self, coefficient=-self.coefficient)
@@ -119,7 +119,7 @@ def size(term: Term) -> int:
     return sum(not isinstance(part, t.Mul) for part in parts) + 4 * nested
 
 
-def _merged(scalars: Iterable[tuple[Term, Fraction]]) -> Scalars:
+def merged_powers(scalars: Iterable[tuple[Term, Fraction]]) -> Scalars:
     merged: dict[Hashable, tuple[Term, Fraction]] = {}
     for base, power in scalars:
         first, total = merged.get(key := canonical(base), (base, Fraction()))
@@ -305,6 +305,11 @@ def transposed(term: Term, context: Context) -> Term:
             return inside if size(inside) <= size(term) else term.T
         case t.Sum(body):
             return replace(term, body=transposed(body, context))
+        case t.Ones(shape) if not shape.is_column:
+            return replace(term, size=shape.transposed)
+        case t.Hadamard() | t.Call("exp" | "log" | "sigmoid" | "tanh" | "relu" | "sign"):
+            within = t.map_children(term, lambda part: transposed(part, context))
+            return within if size(within) < size(term) else term.T
     return term.T
 
 
@@ -333,6 +338,8 @@ def is_symmetric(term: Term, context: Context) -> bool:
     match term:
         case t.Identity() | t.Zeros() | t.Ones() | t.Call("diag") | t.Moment("variance"):
             return True
+        case t.Hadamard(factors):
+            return all(is_symmetric(factor, context) for factor in factors)
         case t.Pow(inner) | t.Neg(inner) | t.Transpose(inner) | t.Sum(inner):
             return is_symmetric(inner, context)
         case t.Moment("expectation", (inner,)):

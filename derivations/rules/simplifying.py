@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from derivations import terms as t
+from derivations.rules.entries import use_unit_vectors
+from derivations.rules.entrywise import entrywise_expanded, join_diagonals
 from derivations.rules.expanding import expanded
 from derivations.rules.factoring import (
     factored,
@@ -18,7 +20,15 @@ from derivations.rules.moves import NotApplicable, rule
 from derivations.rules.tidy import tidy, tidy_node
 from derivations.terms import Context, Term
 
-_IDENTITIES = (sift, pull_constants, cancel_inverses, count_ones, use_orthogonality)
+_IDENTITIES = (
+    sift,
+    use_unit_vectors,
+    pull_constants,
+    cancel_inverses,
+    join_diagonals,
+    count_ones,
+    use_orthogonality,
+)
 
 
 def _with_identities(term: Term, context: Context) -> Term:
@@ -55,6 +65,10 @@ def _shortest(term: Term, context: Context) -> Term:
             factored(opened, context),
             factored_in_groups(opened, context),
         ]
+        if any(isinstance(part, t.Hadamard) for part in t.walk(term)):
+            for form in (opened, *forms[1:2]):
+                flat = expanded(entrywise_expanded(form, context), context)
+                forms += [flat, factored(flat, context)]
         forms.append(
             shortest_scalar(term, context)
             if term.is_scalar

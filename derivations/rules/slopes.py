@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivations import terms as t
+from derivations.rules.densities import log_density
 from derivations.terms import Term, build
 
 
@@ -24,7 +25,7 @@ def _power(base: Term, exponent: Term | int) -> Term:
 
 
 def _square(term: Term) -> Term:
-    return term**2 if term.is_scalar else build.hadamard(term, term)
+    return _power(term, 2)
 
 
 def _step(term: Term) -> Term:
@@ -70,6 +71,19 @@ def slopes(term: Term) -> list[tuple[Term, Term]] | None:
     match term:
         case t.Call("log", (t.Call("sigmoid", (x,)) as inner,)):
             return [(x, ones_like(x) - inner)]
+        case t.Call("log", (t.Add((t.ONE | t.Ones(), t.Neg(t.Call("sigmoid", (x,)) as inner))),)):
+            return [(x, -inner)]
+        case t.Call("log", (t.Call("abs", (x,)),)):
+            return [(x, _over(x))]
+        case t.Call("maximum", (t.ZERO | t.Zeros(), x) | (x, t.ZERO | t.Zeros())):
+            return [(x, _step(x))]
+        case t.Call("beta", (a, b)):
+            both = build.call("digamma", a + b)
+            return [(x, entrywise_product(term, build.call("digamma", x) - both)) for x in (a, b)]
+        case t.Density(distribution, point):
+            return [(log_density(distribution, point), term)]
+        case t.Product(body) if body.is_scalar:
+            return [(t.Sum(build.log(body), term.variable, term.domain), term)]
         case t.Call(name, (x,)) if name in _SLOPES:
             return [(x, _SLOPES[name](x, term))]
         case t.Call("maximum" | "minimum" as name, (a, b)):

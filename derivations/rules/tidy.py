@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Set
 from dataclasses import replace
-from functools import reduce
+from fractions import Fraction
+from math import isqrt
 
 from derivations import terms as t
 from derivations.rules.monomials import (
+    UNIT,
     Monomial,
     is_zero,
+    merged_powers,
     monomial,
     monomials,
     total,
@@ -49,12 +52,17 @@ def tidy_node(term: Term, context: Context) -> Term:
             return base
         case t.Pow(base, t.Neg(t.ONE)) if not base.is_scalar:
             return _inverse(base)
+        case t.Div(_, bottom) if not bottom.is_scalar:
+            return _entrywise_product(term)
         case t.Mul() | t.Neg() | t.Div() | t.Pow():
             parts = monomial(term)
             return parts.term if parts.coefficient else zero(term.shape)
         case t.Transpose(operand):
             return transposed(operand, context)
-        case t.Hadamard():
+        case t.Hadamard(factors) | t.Call("power", factors) if term.is_scalar:
+            scalar = t.Mul(factors) if isinstance(term, t.Hadamard) else t.Pow(*factors)
+            return tidy_node(scalar, context)
+        case t.Hadamard() | t.Call("power"):
             return _entrywise_product(term)
         case t.Call():
             return _call(term)
@@ -62,6 +70,8 @@ def tidy_node(term: Term, context: Context) -> Term:
             return zero(term.shape)
         case t.Sum(t.Neg(body)) | t.Integral(t.Neg(body)):
             return t.Neg(replace(term, body=body))
+        case t.Norm(t.Transpose(operand) | t.Neg(operand)):
+            return replace(term, operand=operand)
         case t.Entry(t.Identity(), indices):
             return _call(t.Call("delta", indices))
         case t.Entry(t.Ones() | t.Zeros() as base):
@@ -88,16 +98,62 @@ def _inverse(matrix: Term) -> Term:
     return (parts.scale**-1 * monomial(inverse)).term
 
 
-def _entrywise_product(term: t.Hadamard) -> Term:
-    parts = [monomial(factor) for factor in term.factors]
-    scale = reduce(Monomial.__mul__, (part.scale for part in parts))
+def _entrywise_factors(term: Term) -> tuple[Monomial, list[tuple[Term, Fraction]]]:
+    """An array as a scalar times an entrywise product of powers of other arrays."""
+    parts = monomial(term)
+    pairs: list[tuple[Term, Fraction]]
+    match parts.word:
+        case () | (t.Ones(),):
+            pairs = []
+        case (t.Hadamard(factors),):
+            pairs = [(factor, UNIT) for factor in factors]
+        case (t.Div(top, bottom),) if not bottom.is_scalar and monomial(bottom).coefficient:
+            pairs = [(top, UNIT), (bottom, -UNIT)]
+        case (t.Call("power", (base, exponent)),) if (
+            power := build.rational_value(exponent)
+        ) is not None:
+            if power.denominator != 1 or not monomial(base).coefficient:
+                return parts.scale, [(base, power)]
+            pairs = [(base, power)]
+        case (t.Call("sqrt", (base,)),):
+            return parts.scale, [(base, UNIT / 2)]
+        case word:
+            return parts.scale, [(Monomial(word=word).term, UNIT)]
+    scale, found = parts.scale, []
+    for factor, power in pairs:
+        inner_scale, inner = _entrywise_factors(factor)
+        scale *= inner_scale ** int(power)
+        found += [(base, own * power) for base, own in inner]
+    return scale, found
+
+
+def _entrywise_product(term: Term) -> Term:
+    scale, factors = _entrywise_factors(term)
     if not scale.coefficient:
         return zero(term.shape)
-    if term.is_scalar:
-        return scale.term
-    arrays = [Monomial(word=part.word).term for part in parts]
-    kept = [array for array in arrays if not isinstance(array, t.Ones)] or arrays[:1]
-    return (scale * monomial(build.hadamard(*kept))).term
+    powers = merged_powers(factors)
+
+    def raised(sign: int) -> list[Term]:
+        return [f for base, k in powers if k * sign > 0 for f in _entrywise_power(base, abs(k))]
+
+    product = build.hadamard(*(raised(1) or [t.Ones(term.shape)]))
+    if below := raised(-1):
+        product = t.Div(product, build.hadamard(*below))
+    return (scale * Monomial(word=(product,))).term
+
+
+def _entrywise_power(base: Term, power: Fraction) -> list[Term]:
+    if power == 1 or (power == 2 and isinstance(base, t.Variable)):
+        return [base] * int(power)
+    return [build.sqrt(base) if 2 * power == 1 else build.call("power", base, build.number(power))]
+
+
+def _rational_root(term: Term) -> Term | None:
+    value = build.rational_value(term)
+    if value is None or value < 0:
+        return None
+    root = Fraction(isqrt(value.numerator), isqrt(value.denominator))
+    return build.number(root) if root**2 == value else None
 
 
 def _call(term: t.Call) -> Term:
@@ -125,6 +181,12 @@ def _call(term: t.Call) -> Term:
             return (parts.scale * monomial(inside)).term
         case ("delta", _) if argument == term.arguments[1]:
             return t.ONE
-        case ("power", _) if term.arguments[1] == t.ONE:
-            return argument
+        case ("delta", t.Number()) if isinstance(term.arguments[1], t.Number):
+            return t.ZERO
+        case ("diag", t.Identity(order)):
+            return t.Ones(t.Shape(order, t.ONE))
+        case ("diag", t.Call("diag", (inner,))) if inner.shape.is_column:
+            return inner
+        case ("sqrt", _) if (root := _rational_root(argument)) is not None:
+            return root
     return term
