@@ -148,7 +148,7 @@ class _Printer:
         body = ";".join(",".join(row) for row in rows)
         if table.get("scriptlevel") == "1":
             return f"mat(delim:#none,row-gap:#0pt,{body.replace('inline(', 'script(')})"
-        return f"mat(delim:#none,align:#{side},column-gap:#1em,row-gap:#0.3em,{body})"
+        return f"mat(delim:#none,align:#{side},column-gap:#1em,row-gap:#0.45em,{body})"
 
 
 def _symbol(character: str) -> str:
@@ -197,8 +197,9 @@ def _operator(element: Element) -> str:
     if text in _INVISIBLE:
         return ""
     if len(text) > 1:
-        if element.get("lspace") == element.get("rspace") == "0" or text.isalpha():
-            return f"upright({quoted(text)})"
+        if any(map(str.isalpha, text)):
+            before, after = (_space(element.get(side, "")) for side in ("lspace", "rspace"))
+            return f"{before}upright({quoted(text)}){after}"
         return f'class("relation",{_SEPARATOR.join(map(_symbol, text))})'
     body = _symbol(text)
     if size := element.get("minsize"):

@@ -29,7 +29,10 @@
   }),
 )
 
-#let step(..rows) = block(width: 100%, breakable: false, above: 0.42em, below: 0pt, rows.pos().join())
+#let step(sticky: false, apart: false, ..rows) = block(
+  width: 100%, breakable: false, sticky: sticky, above: if apart { 1em } else { 0.42em }, below: 0pt,
+  rows.pos().join(),
+)
 #let chain(..steps) = block(width: 100%, above: 0.8em, below: 0.9em, steps.pos().join())
 
 // A paragraph that introduces a formula stays on the formula's page.

@@ -138,7 +138,12 @@ class _Writer:
 
     def _step(self, step: Step, display: Display, *, highlight: bool = False) -> str:
         column = max(self._widths[row.left] for each in display.steps for row in each)
-        return f"step{array(self._row(row, column, highlight) for row in step)}"
+        options = {
+            "sticky": display.keeps_with_next(display.steps.index(step)),
+            "apart": step[0].set_apart,
+        }
+        flags = (f"{name}:{str(value).lower()}" for name, value in options.items())
+        return f"step{array([*flags, *(self._row(row, column, highlight) for row in step)])}"
 
     def _row(self, row: Row, column: float, highlight: bool) -> str:
         def formula(latex: str) -> str:

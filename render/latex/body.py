@@ -94,20 +94,25 @@ class BodyWriter:
 
     def display(self, display: Display) -> str:
         rows = []
-        for step in display.steps:
+        for index, step in enumerate(display.steps):
             for row in step:
                 cells = [unmarked(cell) for cell in self.cells(row)]
                 mark = r"\notag" if row.number is None else ""
                 mark = rf"\label{{{self.label(row.label)}}}" if row.label else mark
-                rows.append((row_source(cells, mark, flush=self._flush), row, row is step[-1]))
+                may_break = row is step[-1] and not display.keeps_with_next(index)
+                rows.append((row_source(cells, mark, flush=self._flush), row, may_break))
         return aligned("flalign" if self._flush else "align", rows)
 
     def cells(self, row: Row) -> list[str]:
         """The left side, the rest of the formula, and the reason."""
         body = rf"\writehere{{{row.blank:.1f}em}}" if row.blank else row.body
+        if body.startswith("-") and not row.lead:
+            body = "{-}" + body[1:]  # At the start of a cell, TeX would space it as a subtraction.
         if row.scale < 1:
             body = rf"\scalebox{{{row.scale}}}{{$\displaystyle {body}$}}"
-        wrap = f"[{row.reason_width / self._width:.2f}\\linewidth]" if row.reason_width else ""
+        wrap = (
+            f"[{row.reason_width / self._width + 0.005:.2f}\\linewidth]" if row.reason_width else ""
+        )
         reason = rf"\reason{wrap}{{{self.text(row.reason)}}}" if row.reason else ""
         return [row.left, f"{row.lead} {body}".strip(), reason]
 
@@ -253,11 +258,12 @@ def row_source(cells: Sequence[str], mark: str, *, flush: bool = False) -> str:
 
 
 def aligned(environment: str, rows: Sequence[tuple[str, Row, bool]]) -> str:
-    """Each row comes as its source, itself, and whether it ends a step."""
+    """Each row comes as its source, itself, and whether a page may end after it."""
     lines = []
-    for (source, _, ends_step), (_, following, _) in pairwise(rows):
+    for (source, _, may_break), (_, following, _) in pairwise(rows):
         closer = r"[-0.4em]" * (following.is_reason_only and not following.reason_width)
-        lines.append(rf"{source} \\{'' if ends_step else '*'}{closer}")
+        closer = "[0.6em]" if following.set_apart else closer
+        lines.append(rf"{source} \\{'' if may_break else '*'}{closer}")
     return _environment(environment, _indented("\n".join([*lines, rows[-1][0]])))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from render.document import Math, Run, Text, runs
+from render.document import Emphasis, Math, Run, Text, runs
 from render.embedded.typesetter import Typesetter
 from render.formula.atoms import Atom, Break, atoms, breaks, fraction_sides, written
 from render.formula.tokens import join
@@ -20,6 +20,7 @@ _TEXT_EXCESS = 1.07
 
 _SIGN_WIDTH, _JOINT, _FRACTION_MARGIN = 1.3, 0.17, 3.0
 _LEAST_SCALE = 0.85
+_SPACE = 0.36
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ class Breaker:
 
     def text_widths(self, texts: Iterable[Text]) -> list[float]:
         return [size.width * _TEXT_EXCESS for size in self._typesetter.text_sizes(texts)]
+
+    def two_line_width(self, text: Text) -> float:
+        """The least width at which the text takes two lines."""
+        ends = list(accumulate(each + _SPACE for each in self.text_widths(words(text))))
+        return min((max(end, ends[-1] - end) for end in ends), default=0) + _SPACE
 
     def broken(self, latex: str, room: float, *, display: bool = True) -> list[Part]:
         """The formula in the fewest rows that break well, each at most `room` wide."""
@@ -105,6 +111,19 @@ class Breaker:
             else:
                 found.append(run)
         return tuple(found)
+
+
+def words(text: Text) -> list[Text]:
+    """The parts of a text that are not broken over lines."""
+    found: list[Text] = []
+    for run in runs(text):
+        if isinstance(run, str):
+            found += run.split()
+        elif isinstance(run, Emphasis):
+            found += [(replace(run, text=word),) for word in run.text.split()]
+        else:
+            found.append((run,))
+    return found
 
 
 def stack(parts: Sequence[Part]) -> str:

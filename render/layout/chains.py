@@ -16,7 +16,7 @@ from render.layout.breaking import Breaker, Part, stack
 INDENT = 1.5
 NUMBER_ROOM = 3.0
 REASON_SIZE = 0.82
-_REASON_GAP = 1.2
+_REASON_GAP = 0.8
 _BOX_PADDING = 0.8
 _BLANK_WIDTH = 18.0
 _CONNECTIVES = (r"\iff", r"\implies", r"\impliedby", r"\Leftrightarrow", r"\Rightarrow")
@@ -41,6 +41,8 @@ class Row:
     """The width at which the reason wraps; 0 if it fits on one line."""
     number: int | None = None
     label: str | None = None
+    set_apart: bool = False
+    """The row starts afresh after a run of steps, so a little space comes before it."""
 
     @property
     def is_reason_only(self) -> bool:
@@ -57,6 +59,10 @@ class Display:
     steps: tuple[Step, ...]
     repeats_step: bool = False
     """On a slide: the first step is the last of the slide before, shown again."""
+
+    def keeps_with_next(self, index: int) -> bool:
+        """Neither the first step nor the last is left alone on a page."""
+        return index in (0, len(self.steps) - 2) and index < len(self.steps) - 1
 
 
 def formulas_of(lines: Sequence[Line]) -> list[str]:
@@ -95,6 +101,9 @@ class ChainLayout:
         starts = [index for index, line in enumerate(lines) if line.left]
         moved = {index for index in starts if not steps[index][0].left}
         cuts = [end for start, end in pairwise([0, *starts]) if end and {start, end} & moved]
+        for index, (before, line) in enumerate(pairwise(lines), 1):
+            if _continues(before) and not _continues(line):
+                steps[index] = (replace(steps[index][0], set_apart=True), *steps[index][1:])
         if not cuts:
             return [Display(tuple(steps))] if steps else []
         return [
@@ -105,31 +114,19 @@ class ChainLayout:
 
     def _step(self, line: Line, number: int | None, column: float, *, own_row: bool) -> Step:
         room = self._room - column
-        rows = []
         lead = line.relation
-        if own_row:
-            rows = [_row(part) for part in self._breaker.broken(line.left, room)]
         if own_row or (lead and not column):
             lead = rf"\quad {lead}"
         [lead_width] = self._breaker.widths([_spaced(lead)])
         first, *rest = self._right_side(line, room - lead_width)
-        rows.append(
-            replace(
-                first,
-                left="" if own_row else line.left,
-                lead=lead,
-                width=first.width + lead_width,
-            )
-        )
-        hangs = lead.startswith(r"\quad")
-        rows += [
-            replace(
-                row, lead=_indented(row.lead) if hangs else row.lead, width=row.width + lead_width
-            )
-            for row in rest
-        ]
+        left = "" if own_row else line.left
+        rows = [replace(first, left=left, lead=lead, width=first.width + lead_width)]
+        for row in rest:
+            indent = _indented(row.lead) if lead.startswith(r"\quad") else row.lead
+            rows.append(replace(row, lead=indent, width=row.width + lead_width))
         rows[-1] = replace(rows[-1], number=number, label=line.label if number else None)
-        return self._with_reason(rows, line.reason, room)
+        above = self._breaker.broken(line.left, room) if own_row else []
+        return (*map(_row, above), *self._with_reason(rows, line.reason, room))
 
     def _right_side(self, line: Line, room: float) -> list[Row]:
         if line.blank:
@@ -151,11 +148,9 @@ class ChainLayout:
             if rows[index].width + _REASON_GAP + width <= room:
                 rows[index] = replace(rows[index], reason=reason)
                 return tuple(rows)
-        spare = room - rows[-1].width - _REASON_GAP
         # Two lines of small type stand beside a formula; a longer reason goes below it.
-        if spare >= max(0.62 * width, 8):
-            wrap = min(spare, 0.62 * width + 2)
-            reason = self._breaker.fitted(reason, 0.9 * wrap / REASON_SIZE)
+        wrap = self._breaker.two_line_width(reason) * REASON_SIZE
+        if rows[-1].width + _REASON_GAP + wrap <= room:
             rows[-1] = replace(rows[-1], reason=reason, reason_width=wrap)
             return tuple(rows)
         lines = math.ceil(width / self._room)
@@ -179,6 +174,10 @@ def arranged(lines: Sequence[Line]) -> list[Line]:
             line = replace(line, left="", relation="", right=whole)
         found.append(line)
     return found
+
+
+def _continues(line: Line) -> bool:
+    return line.left in _SPACED_SIGNS or (not line.left and bool(line.relation))
 
 
 def _spaced(relation: str) -> str:

@@ -215,7 +215,11 @@ class Cutter:
         # TeX's growing brackets are a size larger than Typst's.
         brackets = 0.3 * (r"\left" in row.left + row.body)
         formula = max(left.height, body.height * row.scale) + brackets
-        return max(formula, reason, _LINE, _BLANK_HEIGHT * bool(row.blank)) + 0.45
+        return (
+            max(formula, reason, _LINE, _BLANK_HEIGHT * bool(row.blank))
+            + 0.45
+            + 0.6 * row.set_apart
+        )
 
     def _measure_together(self, pieces: Sequence[Piece]) -> None:
         every = [inner for piece in pieces for inner in _contents(piece)]

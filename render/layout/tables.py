@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from render.document import Emphasis, Math, Table, Text, runs
-from render.layout.breaking import Breaker
+from render.document import Emphasis, Table, Text, runs
+from render.layout.breaking import Breaker, words
 
 TABLE_SIZE = 0.91
 COLUMN_GAP = 1.3
@@ -27,13 +27,13 @@ class SetTable:
 def set_table(table: Table, number: int, breaker: Breaker, width: float) -> SetTable:
     """Columns keep their natural width if all fit; otherwise they share what is spare."""
     columns = list(zip(map(_bold, table.header), *table.rows, strict=True))
-    words = [[word for cell in column for word in _words(cell)] for column in columns]
-    breaker.text_widths(text for column in (*columns, *words) for text in column)
+    parts = [[word for cell in column for word in words(cell)] for column in columns]
+    breaker.text_widths(text for column in (*columns, *parts) for text in column)
     room = width / TABLE_SIZE - COLUMN_GAP * (len(columns) - 1) - 0.1
     natural = [max(breaker.text_widths(column)) + 0.1 for column in columns]
     least = [
         min(max(breaker.text_widths(column), default=0) + 0.1, _LONGEST_KEPT_WORD, most)
-        for column, most in zip(words, natural, strict=True)
+        for column, most in zip(parts, natural, strict=True)
     ]
     if sum(least) >= room:
         widths = [each * room / sum(least) for each in least]
@@ -65,15 +65,3 @@ def _shared(least: list[float], natural: list[float], room: float) -> list[float
 
 def _bold(cell: Text) -> Text:
     return tuple(Emphasis(run, strong=True) if isinstance(run, str) else run for run in runs(cell))
-
-
-def _words(cell: Text) -> list[Text]:
-    found: list[Text] = []
-    for run in runs(cell):
-        if isinstance(run, str):
-            found += run.split()
-        elif isinstance(run, Emphasis):
-            found += [(replace(run, text=word),) for word in run.text.split()]
-        elif isinstance(run, Math):
-            found.append((run,))
-    return found
