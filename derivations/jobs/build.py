@@ -141,12 +141,18 @@ def _make(target: str, order: Order) -> Outcome:
 
 def _described(sheet: Sheet, name: str, files: tuple[str, ...]) -> BuiltSheet:
     steps = (
-        BuiltStep(s.part, s.verdict, s.step.rule, latex(s.step.claim), s.judgement.reason)
+        BuiltStep(
+            sheet.record.part_of(s), s.verdict, s.step.rule, latex(s.step.claim), s.judgement.reason
+        )
         for s in sheet.record.steps
     )
     results = (
         BuiltResult(
-            r.part, latex(r.statement), result_source(r), r.verdict, tuple(map(latex, r.assumed))
+            sheet.record.part_of(r),
+            latex(r.statement),
+            result_source(r),
+            r.verdict,
+            tuple(map(latex, r.assumed)),
         )
         for r in sheet.record.results
     )

@@ -19,6 +19,8 @@ from derivations.terms.sympy_output import to_sympy
 
 _SAME: tuple[Sign, ...] = ("=", "iff")
 _STRICT: dict[Sign, Sign] = {"<=": "<", ">=": ">", "preceq": "prec", "succeq": "succ"}
+# The end of a longer chain is too far from its head, so the result is stated again.
+_LINES_IN_VIEW = 3
 
 
 def _joined(first: Sign, second: Sign) -> Sign | None:
@@ -105,12 +107,15 @@ class Chain:
             raise ScriptError("this derivation has no step yet, so nothing to conclude", self.head)
         last = self.steps[-1]
         if isinstance(self.result, t.Statement):
-            self._record.box(last)
+            self._record.box(last, self.result)
             solved = self.result if isinstance(self.result, Relation) else None
             self._record.add_result(self.result, None if solved is None else solved.right)
             return self
-        if len(self.steps) == 1:
-            self._record.box(last)
+        in_view = self._sign == "=" and len(self.steps) <= _LINES_IN_VIEW
+        if (not self._is_interrupted() and (in_view or last.step.claim == self.claim)) or len(
+            self.steps
+        ) == 1:
+            self._record.box(last, last.step.claim if len(self.steps) == 1 else self.claim)
         else:
             self.steps.append(self._record.conclude(Step(self.claim, rule="conclude")))
         self._record.add_result(self.claim, self.result if self._sign == "=" else None)

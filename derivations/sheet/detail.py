@@ -10,7 +10,7 @@ from derivations import terms as t
 from derivations.sheet.documents import steps_of
 from derivations.sheet.entries import Conclusion, Display, Entry, JudgedStep, Prose, Task
 from derivations.sheet.style import Detail
-from derivations.terms import Step
+from derivations.terms import Step, Term
 from render import Heading
 
 _REFERENCE = re.compile(r"\\eqref\{([^{}]+)\}")
@@ -25,7 +25,7 @@ def at_detail(problem: Sequence[Entry], detail: Detail) -> list[Entry]:
 
     def changed(display: Display) -> Display:
         if detail == "brief":
-            return replace(display, steps=_shortened(display.steps, cited | display.boxed))
+            return replace(display, steps=_shortened(display.steps, cited.union(display.boxed)))
         return replace(display, steps=[inner for step in display.steps for inner in _opened(step)])
 
     return [changed(e) if isinstance(e, Display) and detail != "steps" else e for e in problem]
@@ -38,13 +38,11 @@ def _results(entry: Entry) -> Iterator[Entry]:
     elif isinstance(entry, Display):
         kept = [s for s in entry.steps if s.label in entry.boxed or s.step.role == "definition"]
         if kept:
-            yield replace(entry, steps=list(map(_on_its_own, kept)))
+            yield replace(entry, steps=[_restated(s, entry.boxed.get(s.label)) for s in kept])
 
 
-def _on_its_own(judged: JudgedStep) -> JudgedStep:
-    claim = judged.step.claim
-    if isinstance(claim, t.Relation) and isinstance(claim.right, t.Statement):
-        claim = claim.right
+def _restated(judged: JudgedStep, result: Term | None) -> JudgedStep:
+    claim = judged.step.claim if result is None else result
     return replace(judged, step=replace(judged.step, claim=claim, reason=""))
 
 
@@ -55,7 +53,7 @@ def _opened(judged: JudgedStep) -> list[JudgedStep]:
     return [*judged.substeps[:-1], replace(judged.substeps[-1], label=judged.label)]
 
 
-def _shortened(steps: Sequence[JudgedStep], kept: frozenset[str] | set[str]) -> list[JudgedStep]:
+def _shortened(steps: Sequence[JudgedStep], kept: frozenset[str]) -> list[JudgedStep]:
     """Each run of equalities or equivalences as one step, up to a line that is referred to."""
     shortened: list[JudgedStep] = []
     for judged in steps:

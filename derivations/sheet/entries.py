@@ -57,10 +57,10 @@ class JudgedStep:
 
 @dataclass
 class Display:
-    """Steps that are shown together. Those whose labels are in `boxed` are results."""
+    """Steps that are shown together. `boxed` has, by label, the result that a step completes."""
 
     steps: list[JudgedStep] = field(default_factory=list)
-    boxed: set[str] = field(default_factory=set)
+    boxed: dict[str, Term] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -136,7 +136,7 @@ def _with_gaps(entry: Entry, maker: BlockMaker) -> Block | None:
         return block
     claims = [judged for judged in entry.steps if judged.step.role == "claim"]
     weighty = [judged for judged in claims if judged.step.rule not in _ROUTINE]
-    open_labels = {judged.label for judged in (*weighty[::-2], *claims[-1:])} | entry.boxed
+    open_labels = {judged.label for judged in (*weighty[::-2], *claims[-1:])} | {*entry.boxed}
     lines = (
         replace(line, right="", blank=True, boxed=False) if line.label in open_labels else line
         for line in block.lines

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from derivations import terms as t
@@ -34,7 +34,7 @@ class LineMaker:
     states_conditions: bool = False
     marks_changes: bool = True
 
-    def lines(self, steps: Sequence[JudgedStep], boxed: Set[str] = frozenset()) -> list[Line]:
+    def lines(self, steps: Sequence[JudgedStep], boxed: Container[str] = ()) -> list[Line]:
         """A step that starts where the one before it ended does not repeat its left side."""
         write, shown = self.typesetter.formula, []
         previous: Term | None = None

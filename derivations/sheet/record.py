@@ -37,7 +37,12 @@ class Record:
     first_step_of_problem: int = 0
     adjoints: dict[Term, Term] = field(default_factory=dict)
     """What each barred name of a backward pass stands for."""
+    divided_problems: set[str] = field(default_factory=set)
     _counts: Counter[str] = field(default_factory=Counter)
+
+    def part_of(self, item: JudgedStep | Result | Check) -> str:
+        """What a problem states before its part (a) counts towards that part."""
+        return item.part + "a" if item.part in self.divided_problems else item.part
 
     def write(self, text: str) -> None:
         (self.entries if self.task is None else self.task.entries).append(Prose(text))
@@ -62,10 +67,10 @@ class Record:
         self.entries.append(Conclusion(judged))
         return judged
 
-    def box(self, judged: JudgedStep) -> None:
+    def box(self, judged: JudgedStep, result: Term) -> None:
         for entry in self.entries:
             if isinstance(entry, Display) and any(step is judged for step in entry.steps):
-                entry.boxed.add(judged.label)
+                entry.boxed[judged.label] = result
 
     def add_result(self, statement: Term, formula: Term | None) -> None:
         verdicts = [step.verdict for step in self.steps[self.first_step_of_problem :]]

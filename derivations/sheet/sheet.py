@@ -53,6 +53,7 @@ class Sheet(Declarations):
         """Start part (a), (b), … of the problem, keeping what is known so far."""
         letter = ascii_lowercase[self._parts % 26] * (self._parts // 26 + 1)
         self._parts += 1
+        self.record.divided_problems.add(self._problem)
         self.record.part = self._problem + letter
         self.record.entries.append(Heading(prose(f"({letter}) {title}"), 2, points))
         if question:
@@ -185,7 +186,7 @@ class Sheet(Declarations):
             rules[step.claim.left] = outcome(step)
             record.add_result(step.claim, outcome(step))
             if step.claim.left in map(adjoint, parameters):
-                record.box(judged)
+                record.box(judged, step.claim)
         return rules
 
     def figure(self, content: Plot | Graph, caption: str) -> None:

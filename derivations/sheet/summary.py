@@ -30,11 +30,15 @@ def summary(record: Record) -> Iterator[Block]:
             "their derivations, and agree to the relative tolerance shown."
         )
     rows: list[tuple[Text, ...]] = []
-    for part in dict.fromkeys(item.part for item in (*record.steps, *record.checks)):
-        found = [step.verdict for step in record.steps if step.part == part]
+    for part in dict.fromkeys(
+        [*map(record.part_of, record.steps), *map(record.part_of, record.checks)]
+    ):
+        found = [step.verdict for step in record.steps if record.part_of(step) == part]
         opening = (part, *(str(found.count(verdict)) for verdict in verdicts))
         checks = [
-            (prose(c.route), _tolerance(c.tolerance)) for c in record.checks if c.part == part
+            (prose(c.route), _tolerance(c.tolerance))
+            for c in record.checks
+            if record.part_of(c) == part
         ]
         for check in checks or [("", "")]:
             rows.append((*opening, *check)[: len(header)])

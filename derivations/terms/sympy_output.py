@@ -105,6 +105,6 @@ def to_sympy(term: Term) -> Any:
 
 
 def _plain(name: str) -> str:
-    """\\sigma is SymPy's "sigma"; a name with an accent stays LaTeX, which SymPy prints as it is."""
+    """\\sigma is SymPy's "sigma"; a name with an accent stays LaTeX, which SymPy prints as is."""
     name = with_weight(name, False)
     return re.sub(r"[\\{}]", "", name) if re.fullmatch(r"\\?\w+(_\{?\w+\}?)?", name) else name

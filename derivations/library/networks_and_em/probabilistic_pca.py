@@ -45,8 +45,12 @@ def write(sheet: Sheet) -> None:
     )
 
     update = m_step(sheet, model)
-    sheet.text("With the observations as the rows of $X$, the two steps alternate as follows.")
-    sheet.algorithm(em, "EM for probabilistic PCA with one component")
+    sheet.algorithm(
+        em,
+        r"EM for probabilistic PCA. The rows of $\mathbf{X}$ are the observations, and "
+        r"$\mathbf{m}$ and $\mathbf{s}$ hold their moments",
+        names={name: rf"\mathbf{{{name}}}" for name in "Xms"},
+    )
     sheet.check(
         "One round of the algorithm, against the derived update",
         sheet.numpy(update)(m=m, s=s, x=X),

@@ -48,7 +48,7 @@ def write(sheet: Sheet) -> None:
     pairs = np.random.default_rng(0).normal(scale=10, size=(1000, 2))
     weights = sheet.numpy(W1)(), sheet.numpy(W2)()
     sheet.check(
-        "Running the network on 1000 pairs of either sign, against NumPy's sort",
+        "Running the network on 1000 pairs of either sign, against sorting them",
         np.maximum(pairs @ weights[0].T, 0) @ weights[1].T,
         np.sort(pairs, axis=1),
     )

@@ -27,7 +27,7 @@ Noise = Literal["normal", "laplace"]
 
 
 def write(sheet: Sheet, noise: Noise = "normal") -> None:
-    sheet.problem("Regression with asymmetric costs")
+    sheet.problem("Regression with asymmetric costs", points=5)
     (d,) = sheet.dimensions("d")
     w, x = sheet.vector(r"\mathbf{w}", d), sheet.vector(r"\mathbf{x}", d)
     y, a = sheet.scalars("y a")
@@ -51,6 +51,11 @@ def write(sheet: Sheet, noise: Noise = "normal") -> None:
     risk = sheet.let("R", expectation(cost(y, a), given=x), of=[a])
     risk.apply(rules.write_out_expectation, rules.unfold(cost), rules.split_integral)
     risk.apply(rules.insert_model)
+    if noise == "normal":
+        sheet.text(
+            r"Below, $\Phi(a; m, v)$ is the distribution function of $\mathcal{N}(m, v)$, and "
+            r"$\Phi(t)$ that of the standard normal."
+        )
     best = risk.minimize(a, name="a^*")
 
     sheet.text(f"Call this action $a^*$. If guessing too low is the cheaper mistake, ${c1 < c2}$,")

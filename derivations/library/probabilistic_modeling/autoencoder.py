@@ -48,6 +48,7 @@ def write(sheet: Sheet) -> None:
         "The best factorisation",
         f"Find the ${W2}$ and ${Hc}$ that minimise this error, up to an invertible "
         f"${p} \\times {p}$ matrix $T$.",
+        points=2,
     )
     sheet.text(
         f"Take the ${p}$ largest singular values of ${Xc}$, as a diagonal matrix, with their left "
@@ -72,8 +73,8 @@ def write(sheet: Sheet) -> None:
         fitted.error,
     )
 
-    sheet.part("The encoder", f"Show that some ${W1}$ and ${b1}$ produce this ${Hc}$.")
-    sheet.text("The first layer computes")
+    sheet.part("The encoder", f"Show that some ${W1}$ and ${b1}$ produce this ${Hc}$.", points=2)
+    sheet.text("Recall that the first layer computes")
     sheet.define(H, W1 * X + b1 * u.T)
     sheet.text(f"Centring removes its bias, so ${b1}$ is arbitrary:")
     produced = sheet.derive(Hc).apply(rules.unfold(Hc), rules.unfold(H), rules.distribute(X))
@@ -83,13 +84,13 @@ def write(sheet: Sheet) -> None:
     sheet.text("The two agree if we choose")
     sheet.let(W1, encoder).conclude()
     sheet.check(
-        "The fitted network's output, from these weights and a random $b_1$",
+        "The centred output of the fitted network, from these weights and an arbitrary $b_1$",
         sheet.numpy(decoder * Hc)(**values, b_1=np.array([3.0, -7.0])),
         fitted.output - fitted.output.mean(axis=1, keepdims=True),
         tolerance=1e-7,
     )
 
-    sheet.part("The two layers", f"How are ${W1}$ and ${W2}$ related?")
+    sheet.part("The two layers", f"How are ${W1}$ and ${W2}$ related?", points=1)
     sheet.text("With the decoder of (b),")
     sheet.define(W2, decoder)
     sheet.text("the encoder undoes it:")
@@ -105,7 +106,9 @@ def write(sheet: Sheet) -> None:
         tolerance=1e-7,
     )
 
-    sheet.part("The link to PCA", "How does the map that the autoencoder learns relate to PCA?")
+    sheet.part(
+        "The link to PCA", "How does the map that the autoencoder learns relate to PCA?", points=1
+    )
     sheet.text(f"The columns of ${U}$ are the leading eigenvectors of the scatter matrix,")
     sheet.derive(Xc * Xc.T * U).apply(rules.use_svd, rules.use_svd)
     sheet.text(f"so they are the first ${p}$ principal directions. Whatever ${T}$ is,")
@@ -123,7 +126,7 @@ def write(sheet: Sheet) -> None:
 
 
 def state(sheet: Sheet) -> Autoencoder:
-    sheet.problem("Linear autoencoders and PCA")
+    sheet.problem("Linear autoencoders and PCA", points=10)
     n, N, p = sheet.dimensions("n N p")
     sheet.assume(p < n, n <= N)
     X, H, u = sheet.matrix("X", n, N), sheet.matrix("H", p, N), sheet.ones("u", N)
@@ -134,7 +137,7 @@ def state(sheet: Sheet) -> Autoencoder:
             f"The columns of ${X} \\in \\mathbb{{R}}^{{n \\times N}}$ are ${N}$ inputs, and "
             f"${u} \\in \\mathbb{{R}}^N$ is the vector of ones. An autoencoder with linear "
             f"activations and ${p}$ hidden units, where $p < n \\leq N$, encodes the inputs as "
-            f"${H} = {W1 * X + b1 * u.T}$ and decodes them as ${W2 * H + b2 * u.T}$. It is "
+            f"${W1 * X + b1 * u.T}$, and decodes such a code ${H}$ as ${W2 * H + b2 * u.T}$. It is "
             "trained to minimise the squared Frobenius norm of the reconstruction error."
         )
     return Autoencoder(X, H, W1, b1, W2, b2, u)
@@ -149,6 +152,7 @@ def best_bias(
         "The output bias",
         f"Hold ${H}$ and ${W2}$ fixed and find the best ${b2}$. Then write the error as "
         f"$\\|X' - {W2} H'\\|_F^2$, where $X'$ depends only on ${X}$, and $H'$ only on ${H}$.",
+        points=4,
     )
     sheet.text("Write the error as a trace and multiply out:")
     loss = norm(X - (W2 * H + b2 * u.T)) ** 2

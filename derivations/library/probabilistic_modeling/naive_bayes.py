@@ -26,7 +26,7 @@ from derivations.sheet import (
 
 def write(sheet: Sheet, prior: Fraction = Fraction(1, 2), copies: int = 2) -> None:
     """`prior` is that of class 1, and part (b) sees the second feature `copies` times."""
-    sheet.problem("Naive Bayes with a repeated feature")
+    sheet.problem("Naive Bayes with a repeated feature", points=6)
     p, q = sheet.scalars("p q")
     second_feature = {1: {0: q, 1: ...}, 0: {0: 1 - q, 1: ...}}
     with sheet.statement():
@@ -44,12 +44,13 @@ def write(sheet: Sheet, prior: Fraction = Fraction(1, 2), copies: int = 2) -> No
     sheet.part(
         "The decision rule",
         f"A sample has ${seen[0]}$ and ${seen[1]}$. For which ${p}$ is it put in class 1?",
+        points=2,
     )
     with sheet.assuming(*strictly_inside):
         correct = threshold(sheet, C, seen, p)
     check_rule(sheet, correct, float(prior), 1)
 
-    sheet.part("A repeated feature")
+    sheet.part("A repeated feature", points=2)
     with sheet.statement():
         sheet.text(
             f"The classifier now sees ${X2}$ {'twice' if copies == 2 else f'{copies} times'}, "
@@ -64,8 +65,9 @@ def write(sheet: Sheet, prior: Fraction = Fraction(1, 2), copies: int = 2) -> No
 
     sheet.part(
         "Where the rules differ",
-        f"Compare the two boundaries as ${q}$ runs from 0 to 1. Where does the rule of (b) depart "
-        "from that of (a), which is the correct one?",
+        f"Compare the two boundaries as ${q}$ runs from 0 to 1, ends included. Where does the "
+        "rule of (b) depart from that of (a), which is the correct one?",
+        points=2,
     )
     crossings = compare(sheet, correct, misled, q)
     draw(sheet, correct, misled, crossings)

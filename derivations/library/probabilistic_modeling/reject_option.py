@@ -30,7 +30,7 @@ DRAWN_COST = 0.2
 
 def write(sheet: Sheet, miss_cost: int = 1) -> None:
     """Answering −1 when the label is 1 costs `miss_cost`; the opposite mistake costs 1."""
-    sheet.problem("Logistic regression with the option to decline")
+    sheet.problem("Logistic regression with the option to decline", points=5)
     (d,) = sheet.dimensions("d")
     w, x = sheet.vector(r"\mathbf{w}", d), sheet.vector(r"\mathbf{x}", d)
     a, c, decline = sheet.scalar("a"), sheet.scalar("c", positive=True), sheet.label("D")
@@ -62,18 +62,18 @@ def write(sheet: Sheet, miss_cost: int = 1) -> None:
         .attempt(rules.simplify)
         for action in actions
     ]
-    sheet.text("The best action is the one whose risk is below the others':")
+    sheet.text("The best action is the one whose risk is below those of the others:")
     best = sheet.let("a^*", argmin(risk(a), a, choices(*actions)))
     best.apply(rules.compare_actions).use(*risks)
     sheet.text(f"Each of these conditions can be solved for the score ${score}$:")
     solved = [sheet.derive(condition).solve(score) for condition in comparisons(best.result)]
     sheet.text("Putting the solutions back,")
     best.use(*solved).apply(rules.drop_implied_conditions).attempt(rules.join_symmetric_cases)
-    sheet.text(
-        "The classifier answers when its score is far enough from the boundary, and the cheaper "
-        "it is to decline, the wider the band in which it does so."
-    )
     best.conclude()
+    sheet.text(
+        "The classifier answers only when its score is far enough from the boundary. The smaller "
+        "the fee, the wider the band in which it declines."
+    )
 
     draw(sheet, actions, [each.result for each in risks], best.result)
     generator = np.random.default_rng(0)
@@ -103,10 +103,12 @@ def draw(sheet: Sheet, actions: list[Term], risks: list[Term], best: Term) -> No
         return [value(w=np.ones(1), x=np.array([score]), c=DRAWN_COST) for score in scores]
 
     order = [sheet.numpy(action)() for action in actions]
-    bands = []
+    bands, margin = [], (scores[1] - scores[0]) / 2
     for choice, run in groupby(zip(along(best), scores, strict=True), key=lambda pair: pair[0]):
         span, place = [score for _, score in run], order.index(choice)
-        bands.append(Band(span[0], span[-1], prose(f"$a^* = {actions[place]}$"), place))
+        bands.append(
+            Band(span[0] - margin, span[-1] + margin, prose(f"$a^* = {actions[place]}$"), place)
+        )
     curves = [
         Curve(scores[::4], along(risk)[::4], prose(f"$R({action})$"), colour=place)
         for place, (action, risk) in enumerate(zip(actions, risks, strict=True))
