@@ -71,7 +71,10 @@ def estimates(poly: Poly, facts: Sequence[Fact], depth: int) -> Iterator[int]:
         if not all(isinstance(power, int) and 0 <= power <= HIGHEST_DEGREE for power in powers):
             continue
         coefficients = [powers.get(k, poly.ring.zero) for k in range(int(max(powers)) + 1)]
-        if len(coefficients) == 2 and coefficients[1].number is not None:
+        # A constant slope is the business of taking facts away, and a guard that of taking cases.
+        if (len(coefficients) == 2 and coefficients[1].number is not None) or (
+            atom.head.kind in IDEMPOTENT and depth < signs.SEARCH
+        ):
             continue
         lower, upper = _ends(poly.ring, atom, facts)
         for low in lower:
@@ -97,7 +100,11 @@ def _ends(ring: Ring, atom: Atom, facts: Sequence[Fact]) -> tuple[list[Fact], li
                 lower.append(Fact(end, gap))
             elif gap in (NEGATIVE, NONPOSITIVE):
                 upper.append(Fact(end, signs.negated(gap)))
-    return lower, upper
+    return _distinct(lower), _distinct(upper)
+
+
+def _distinct(ends: list[Fact]) -> list[Fact]:
+    return list({(end.value.key, end.sign): end for end in ends}.values())
 
 
 def _beyond(coefficients: list[Poly], end: Fact, direction: int, depth: int) -> int:

@@ -145,7 +145,11 @@ def is_positive(matrix: Tensor, strictly: bool) -> bool:
         )
     for word in matrices.words(matrix):
         if _by_words(word.tensor) == POSITIVE:
-            if signs.has(quadratic_form(matrices.subtract(matrix, word.tensor)).entry, NONNEGATIVE, signs.SEARCH):
+            if signs.has(
+                quadratic_form(matrices.subtract(matrix, word.tensor)).entry,
+                NONNEGATIVE,
+                signs.SEARCH,
+            ):
                 return True
     return is_invertible(matrix) and _by_words(inverses.inverse(matrix)) == POSITIVE
 

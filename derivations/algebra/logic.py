@@ -149,25 +149,26 @@ class Reasoner:
                 return (rational.is_zero(goal.value) and goal.sign == ZERO) or all(
                     map(self.shows, entries)
                 )
-        if self._evident(goal):
-            return True
         cut = self._kink(list(tests_in(goal)))
+        if self._evident(goal, signs.SEARCH if cut is None else 0):
+            return True
         if cut is not None:
-            return self._by_cases(cut, [], goal)
+            return self._by_cases(cut, [], goal) or self._evident(goal, signs.SEARCH)
         if isinstance(goal, AnyOf):
             return self._one_of(goal)
         return goal.sign == ZERO and self.splits > 0 and self._termwise(goal.value)
 
-    def _evident(self, goal: Formula) -> bool:
+    def _evident(self, goal: Formula, depth: int) -> bool:
         if not isinstance(goal, Test):
-            return (all if isinstance(goal, AllOf) else any)(map(self._evident, goal.parts))
+            found = (self._evident(part, depth) for part in goal.parts)
+            return all(found) if isinstance(goal, AllOf) else any(found)
         if goal.sign & ZERO and rational.is_zero(goal.value):
             return True
         value = rewriting.settle(goal.value)
         if goal.sign == ZERO:
-            known = any(fact.sign == ZERO for fact in self.ring.known.facts)
-            return (known or self.ring.known.depth > 0) and signs.has(value, ZERO)
-        return signs.has(value, goal.sign, signs.SEARCH)
+            known = self.ring.known.depth > 0 or any(f.sign == ZERO for f in self.ring.known.facts)
+            return known and depth > 0 and signs.has(value, ZERO)
+        return signs.has(value, goal.sign, depth)
 
     def _one_of(self, goal: AnyOf) -> bool:
         if not goal.parts:

@@ -123,10 +123,11 @@ def accumulate(terms: dict[Monomial, Rational], monomial: Monomial, amount: Rati
 class Poly:
     """A sum of monomials with rational coefficients and exponents. It is never changed."""
 
-    __slots__ = ("ring", "terms")
+    __slots__ = ("_atoms", "ring", "terms")
 
     def __init__(self, ring: Ring, terms: dict[Monomial, Rational]) -> None:
         self.ring, self.terms = ring, terms
+        self._atoms: tuple[Atom, ...] | None = None
 
     @property
     def key(self) -> tuple[tuple[Monomial, Rational], ...]:
@@ -146,8 +147,10 @@ class Poly:
                 return atom
         return None
 
-    def atoms(self) -> list[Atom]:
-        return list({atom: None for monomial in self.terms for atom, _ in monomial})
+    def atoms(self) -> tuple[Atom, ...]:
+        if self._atoms is None:
+            self._atoms = tuple({atom: None for monomial in self.terms for atom, _ in monomial})
+        return self._atoms
 
     def indices(self) -> list[Index]:
         return list({index: None for atom in self.atoms() for index in atom.indices})
@@ -171,8 +174,14 @@ class Poly:
         return found
 
     def powers_of(self, atom: Atom) -> dict[Rational, Poly]:
-        collected = self.collect(lambda other: other == atom)
-        return {power[0][1] if power else 0: factor for power, factor in collected.items()}
+        found: dict[Rational, dict[Monomial, Rational]] = {}
+        for monomial, coefficient in self.terms.items():
+            power = dict(monomial).get(atom, 0)
+            rest = (
+                tuple([factor for factor in monomial if factor[0] != atom]) if power else monomial
+            )
+            found.setdefault(power, {})[rest] = coefficient
+        return {power: Poly(self.ring, terms) for power, terms in found.items()}
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -210,7 +219,9 @@ class Poly:
                         accumulate(terms, monomial, a * b * c)
                 else:
                     accumulate(terms, as_monomial(factors), a * b)
-        ring.spend(sum(abs(c.numerator * c.denominator).bit_length() >> 8 for c in terms.values()))
+        # Huge numbers take longer to multiply than their count of terms says.
+        sample = next(iter(terms.values()), 0)
+        ring.work -= len(terms) * ((sample.numerator * sample.denominator).bit_length() >> 8)
         return Poly(ring, terms)
 
     __rmul__ = __mul__
@@ -218,7 +229,7 @@ class Poly:
     def __truediv__(self, other: Poly | Rational) -> Poly:
         if isinstance(other, Poly):
             return self * algebra.rational.reciprocal(other)
-        return self * (1 / Fraction(other))
+        return self * (other if other in (1, -1) else 1 / Fraction(other))
 
     def __pow__(self, exponent: Rational) -> Poly:
         if abs(exponent) > LARGEST_EXPONENT and self.terms.keys() - {()}:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 from derivations import terms as t
 from derivations.algebra import hypotheses, rational, rewriting, signs
 from derivations.algebra.claims import Claims
+from derivations.algebra.generalising import generalised
 from derivations.algebra.hypotheses import Equations, Hypotheses
 from derivations.algebra.polynomials import NoProofError
 from derivations.algebra.ring import (
@@ -47,7 +48,16 @@ class Plan(NamedTuple):
 def prove(claim: t.Term, context: t.Context) -> bool:
     """Whether a statement is shown for all dimensions, and for all values that meet the hypotheses
     and at which it is defined. False means only that no proof was found."""
-    return any(_attempts(claim, context, lambda claims: claims.holds(claim)))
+    if not t.is_well_shaped(claim):
+        return False
+    general = generalised(claim, context)
+    return (general is not None and _proves(general, context, WORK // 20)) or _proves(
+        claim, context, WORK
+    )
+
+
+def _proves(claim: t.Term, context: t.Context, work: int) -> bool:
+    return any(_attempts(claim, context, work, lambda claims: claims.holds(claim)))
 
 
 def sign_of(term: t.Term, context: t.Context) -> SignName | None:
@@ -58,7 +68,7 @@ def sign_of(term: t.Term, context: t.Context) -> SignName | None:
         return ZERO if rational.is_zero(value) else signs.sign(value, signs.SEARCH)
 
     possible = NEGATIVE | ZERO | POSITIVE
-    for sign in _attempts(term, context, find):
+    for sign in _attempts(term, context, WORK // 4, find) if t.is_well_shaped(term) else ():
         possible &= sign
         if possible in signs.SINGLE:
             break
@@ -66,12 +76,9 @@ def sign_of(term: t.Term, context: t.Context) -> SignName | None:
 
 
 def _attempts(
-    term: t.Term, context: t.Context, task: Callable[[Claims], Result]
+    term: t.Term, context: t.Context, work: int, task: Callable[[Claims], Result]
 ) -> Iterator[Result]:
-    if not t.is_well_shaped(term):
-        return
     facts = [fact for fact in hypotheses.relevant(term, context) if t.is_well_shaped(fact)]
-    work = WORK
     for plan in _plans(term, context, facts):
         ring = Ring(allowed := min(work, WORK_PER_ATTEMPT), plan.unrolled)
         try:

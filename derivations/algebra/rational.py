@@ -33,15 +33,22 @@ class Split(NamedTuple):
     core: Poly
 
 
+def _content(poly: Poly) -> list[tuple[Atom, Rational]]:
+    """The lowest power of each atom, where a term without it has the power 0."""
+    lowest: Factors = {}
+    uses: dict[Atom, int] = {}
+    for monomial in poly.terms:
+        for atom, exponent in monomial:
+            uses[atom] = uses.get(atom, 0) + 1
+            if exponent < lowest.setdefault(atom, exponent):
+                lowest[atom] = exponent
+    return [(atom, e) for atom, e in lowest.items() if e < 0 or uses[atom] == len(poly.terms)]
+
+
 def split(poly: Poly) -> Split:
     ring = poly.ring
     content: Factors = {}
-    while poly.terms:
-        first, *others = map(dict, poly.terms)
-        lowest = {a: min(m.get(a, 0) for m in (first, *others)) for a in poly.atoms()}
-        common = [(atom, exponent) for atom, exponent in lowest.items() if exponent]
-        if not common:
-            break
+    while common := _content(poly):
         ring.spend(len(poly.terms))
         content = merged(tuple(content.items()), common)
         poly = ring.add(ring.monomial(merged(m, common, -1)) * c for m, c in poly.terms.items())
@@ -49,13 +56,18 @@ def split(poly: Poly) -> Split:
         return Split(0, {}, ring.one)
     numerator = math.gcd(*(c.numerator for c in poly.terms.values()))
     denominator = math.lcm(*(c.denominator for c in poly.terms.values()))
-    coefficient = tidy(Fraction(orientation(poly) * numerator, denominator))
+    numerator *= orientation(poly)
+    coefficient = numerator if denominator == 1 else Fraction(numerator, denominator)
     return Split(coefficient, content, poly / coefficient)
 
 
 def orientation(poly: Poly) -> int:
     """1 for exactly one of p and −p, as far as possible whatever the indices are called."""
-    first = min(poly.terms, key=lambda m: (sorted((atom.head, e) for atom, e in m), m))
+    first = (
+        ()
+        if () in poly.terms
+        else min(poly.terms, key=lambda m: (sorted((atom.head, e) for atom, e in m), m))
+    )
     return 1 if poly.terms[first] > 0 else -1
 
 
@@ -87,7 +99,7 @@ def _irreducibles(core: Poly) -> list[Poly]:
     """The distinct factors of a core; too large a one is left whole."""
     if len(core.terms) < 2:
         return []
-    known = core.ring.factorisations
+    known = core.ring.irreducibles
     key = core.key
     if key not in known:
         known[key] = _search_factors(core)
@@ -105,7 +117,7 @@ def _search_factors(core: Poly) -> list[Poly]:
                 core = rest
                 found.append(candidate)
         return [*found, split(core).core]
-    for factors in list(core.ring.factorisations.values()):
+    for factors in list(core.ring.irreducibles.values()):
         for candidate in factors:
             if (rest := quotient(core, candidate)) is not None:
                 return [candidate, *_irreducibles(split(rest).core)]
@@ -138,6 +150,13 @@ def _sympy_factors(core: Poly) -> list[Poly]:
 
 def factorise(poly: Poly) -> tuple[Rational, list[tuple[Poly, Rational]]]:
     """A number, and powers of single atoms and of sums that have no factors."""
+    known, key = poly.ring.factorised, poly.key
+    if key not in known:
+        known[key] = _factorise(poly)
+    return known[key]
+
+
+def _factorise(poly: Poly) -> tuple[Rational, list[tuple[Poly, Rational]]]:
     ring = poly.ring
     coefficient, content, core = split(poly)
     powers: dict[object, tuple[Poly, Rational]] = {}
@@ -152,7 +171,7 @@ def factorise(poly: Poly) -> tuple[Rational, list[tuple[Poly, Rational]]]:
         note(base, exponent)
     scale, _, core = split(core)
     for candidate in _irreducibles(core):
-        while (rest := quotient(core, candidate)) is not None:
+        while core.terms != candidate.terms and (rest := quotient(core, candidate)) is not None:
             core = rest
             note(candidate, 1)
     if core.number is None:

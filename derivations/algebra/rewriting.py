@@ -133,7 +133,11 @@ def rename(poly: Poly, names: Mapping[Index, Index]) -> Poly:
             renamed[atom] = atom
             continue
         inner = indices if head.kind in ("delta", "value") else indices[: len(head.slots)]
-        fixed = (new.value is not None for new, old in zip(inner, atom.indices, strict=False) if new != old)
+        fixed = (
+            new.value is not None
+            for new, old in zip(inner, atom.indices, strict=False)
+            if new != old
+        )
         if len(set(inner)) < len(inner) or any(fixed):
             own = indices[len(head.slots) :]
             renamed[atom] = rebuild(ring, atom, lambda part: rename(part, names), own)

@@ -93,7 +93,8 @@ class Ring:
         self.inverse_rules: dict[Head, tuple[Rule, ...]] = {}
         self.inverted: dict[Atom, Tensor] = {}
         self.partitions: dict[Sort, list[Tensor]] = {}
-        self.factorisations: dict[Hashable, list[Poly]] = {}
+        self.irreducibles: dict[Hashable, list[Poly]] = {}
+        self.factorised: dict[Hashable, tuple[Rational, list[tuple[Poly, Rational]]]] = {}
         self._numbers = count(1)
         self._indices: dict[Hashable, Index] = {}
         self._heads: dict[Hashable, Head] = {}
@@ -111,6 +112,7 @@ class Ring:
         self.known = Knowledge(
             list(outer.facts), dict(outer.rules), list(outer.traits), set(outer.within)
         )
+        self.known.signs = {key: (-1, sign) for key, (_, sign) in outer.signs.items()}
         self.known.depth = outer.depth + 1
         try:
             yield
@@ -138,9 +140,12 @@ class Ring:
 
     def monomial(self, factors: Factors | Monomial) -> Poly:
         """A product of powers, with √2² as 2, |x|² as x² and δ² as δ."""
+        factors = dict(factors)
+        if not any(atom.head.reducible or not exponent for atom, exponent in factors.items()):
+            return Poly(self, {as_monomial(factors): 1})
         kept: Factors = {}
         extras = []
-        for atom, exponent in dict(factors).items():
+        for atom, exponent in factors.items():
             head = atom.head
             if head.kind in IDEMPOTENT:
                 if exponent < 0:
@@ -300,7 +305,9 @@ class Ring:
         return [self._relabel_tensor(p, names) for p in head.parts], [names[i] for i in head.bound]
 
     def argument(self, atom: Atom) -> Poly:
-        return self.open(atom)[0][0].entry
+        """The first part of an atom that binds no index."""
+        head = atom.head
+        return self.relabel(head.parts[0].entry, dict(zip(head.slots, atom.indices, strict=False)))
 
     def prime_power(self, prime: int, exponent: Fraction) -> Poly:
         return self.monomial({self.close("prime", [Tensor(self.number(prime))]): exponent})

@@ -113,6 +113,8 @@ def _estimates(poly: Poly, depth: int) -> Iterator[int]:
     if depth <= 0 or (depth < SEARCH and len(poly.terms) > MOST_TERMS_AT_A_GLANCE * depth):
         return
     facts = list(facts_about(poly))
+    if _is_unbounded(poly, facts):
+        return
     yield from _by_facts(poly, facts, 1)
     coefficient, factors = rational.factorise(poly)
     if [exponent for _, exponent in factors] != [1]:
@@ -131,6 +133,19 @@ def _estimates(poly: Poly, depth: int) -> Iterator[int]:
         yield from _by_facts(poly, list(squares.cauchy_schwarz(poly)), depth)
         if len(ring.known.facts) and len(poly.terms) > 1:
             yield from _by_multiples(poly, facts)
+
+
+def _is_unbounded(poly: Poly, facts: Sequence[Fact]) -> bool:
+    """Whether the search is hopeless, as the value is linear in a symbol that nothing bounds."""
+    atoms = poly.atoms()
+    return any(
+        atom.head.kind == "leaf"
+        and atom.head not in poly.ring.leaf_signs
+        and [m for m in poly.terms if atom in dict(m)] == [((atom, 1),)]
+        and not any(atom.head in other.head.leaves for other in atoms if other.head != atom.head)
+        and not any(atom in fact.value.atoms() for fact in facts)
+        for atom in atoms
+    )
 
 
 def is_label(atom: Atom) -> bool:

@@ -52,7 +52,7 @@ def _rule(lead: Monomial, result: Poly, axes: Sequence[Index]) -> Rule | None:
 def _weight(monomial: Monomial) -> tuple[bool, int, int]:
     """Rules go from heavy to light: moments first, and then the longest products."""
     random = any(atom.head.kinds & {"mass", "apply", "extremum"} for atom, _ in monomial)
-    return random, matrices.length(monomial), len(monomial)
+    return random, matrices.length(monomial), -len(monomial)
 
 
 def by_products(value: Poly, axes: Sequence[Index]) -> Iterator[Rule]:

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 
 from derivations.algebra import bounds, definite, rational, rewriting, signs, sums
 from derivations.algebra.polynomials import HALF, Atom, Index, Monomial, Poly, Sort, Tensor
-from derivations.algebra.ring import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, Fact, Ring
+from derivations.algebra.ring import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Ring
 
 MOST_CUT = 4
 
@@ -15,9 +15,17 @@ MOST_CUT = 4
 def of_sum(ring: Ring, atom: Atom) -> int:
     """The sign of a sum, from its terms or because its network is its own mirror image."""
     (body,), bound = ring.open(atom)
-    filled = all(i.sort is not None and signs.has(i.sort.count, POSITIVE) for i in bound)
-    termwise = signs.sign(body.entry)
-    result = signs.plus(termwise, termwise) if filled else signs.times(termwise, NONNEGATIVE)
+    result = _summed(signs.sign(body.entry), bound)
+    if result not in signs.SINGLE and len(bound) > 1:
+        stated = {
+            other.head
+            for fact in ring.known.facts
+            if fact.variables
+            for other in fact.value.atoms()
+        }
+        for index in bound if any(head.kind == "sum" for head in stated) else ():
+            inner = sums.total(body.entry, [other for other in bound if other != index])
+            result &= _summed(signs.sign(inner), [index])
     if result != ANY:
         return result
     names = dict(zip(atom.head.bound, bound, strict=True))
@@ -26,6 +34,12 @@ def of_sum(ring: Ring, atom: Atom) -> int:
         if image and all(image[new] == old for old, new in image.items()):
             result &= _mirrored(ring, next(iter(body.entry.terms)), image)
     return result
+
+
+def _summed(sign: int, bound: list[Index]) -> int:
+    """The sign of a sum whose terms have a sign."""
+    filled = all(i.sort is not None and signs.has(i.sort.count, POSITIVE) for i in bound)
+    return signs.plus(sign, sign) | (0 if filled else ZERO)
 
 
 def _mirrored(ring: Ring, factors: Monomial, image: dict[Index, Index]) -> int:
@@ -55,7 +69,7 @@ def estimates(poly: Poly, depth: int) -> Iterator[int]:
         for estimate in _completed_squares(core.core, depth):
             yield signs.times(scale, estimate)
     for body, shared in under_one_sum(poly):
-        yield signs.times(signs.sign(body, depth), NONNEGATIVE)
+        yield _summed(signs.sign(body, depth), shared)
         yield from _by_jensen(body, shared, depth)
 
 
@@ -150,9 +164,14 @@ def cauchy_schwarz(poly: Poly) -> Iterator[Fact]:
         (body,), bound = ring.open(atom)
         (factors,) = body.entry.terms
         for chosen in combinations(factors, 1) if 1 < len(factors) <= MOST_CUT else ():
-            halves = [Poly(ring, {m: 1}) for m in (chosen, tuple(f for f in factors if f not in chosen))]
+            halves = [
+                Poly(ring, {m: 1}) for m in (chosen, tuple(f for f in factors if f not in chosen))
+            ]
             shared = [i for i in bound if all(i in half.indices() for half in halves)]
-            vectors = [sums.total(h, [i for i in bound if i in h.indices() and i not in shared]) for h in halves]
+            vectors = [
+                sums.total(h, [i for i in bound if i in h.indices() and i not in shared])
+                for h in halves
+            ]
             first, second = (sums.total(vector * vector, shared) for vector in vectors)
             if set((first * second).atoms()) <= set(sums_used):
                 value, limit = ring.lift(atom), first**HALF * second**HALF
