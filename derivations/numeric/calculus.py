@@ -79,7 +79,7 @@ def integral(term: t.Binder, scope: Scope) -> Array:
     whole_space = (domain.lower, domain.upper) == (t.REALS.lower, t.REALS.upper)
     degree = structure.degree(others)
     fits = degree is not None if variable.is_scalar else variable.shape.is_column
-    if gaussians and whole_space and fits:
+    if whole_space and fits and 2 in map(structure.log_degree, gaussians):
         return _gaussian_integral(gaussians, others, degree, variable, scope)
     if not variable.is_scalar:
         raise Undecidable(

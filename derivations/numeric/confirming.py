@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 
 from derivations import terms as t
-from derivations.numeric import comparisons, solving
+from derivations.numeric import comparisons, facts, solving
 from derivations.numeric.arithmetic import FINEST, PRECISE, Arithmetic, Array
 from derivations.numeric.comparisons import Comparison, Tree
 from derivations.numeric.plan import Plan
@@ -77,6 +77,12 @@ def _is_plain(tree: Tree) -> bool:
     )
 
 
+def _is_equation(statement: t.Term, plan: Plan) -> bool:
+    parts = (part for term in plan.terms for part in facts.parts_of(term))
+    branching = any(isinstance(part, t.Cases | t.Indicator | t.Extremum) for part in parts)
+    return getattr(statement, "sign", "") == "=" and not (branching or plan.conditions)
+
+
 def confirm(statement: t.Term, world: World, budget: Budget) -> Finding:
     hypotheses = t.And(tuple(world.plan.hypotheses + world.plan.checks))
     conditions = t.And(tuple(world.plan.conditions))
@@ -102,6 +108,7 @@ def confirm(statement: t.Term, world: World, budget: Budget) -> Finding:
         truth = _is(finer, _compared(claim, finer, fine))
     if truth == 1:
         return "holds"
-    if fine.saturated:
+    # An equation's gap shows by changing that it has lost its digits; a tie does not.
+    if fine.nearest < (1e-110 if _is_equation(statement, world.plan) else 1e-55):
         return "void"
     return "fails" if truth == 0 and fine.reliable else "unsure"

@@ -108,10 +108,10 @@ def density(distribution: t.Distribution, x: Array, scope: Scope) -> Array:
     """The density or mass: zero outside the support, and undefined for unfit parameters."""
     numbers = scope.numbers
     exp, log_gamma = partial(numbers.apply, "exp"), partial(numbers.apply, "log_gamma")
-    scope.spend(8 * x.size)
+    scope.spend(25 * x.size)
     if distribution.name == "normal":
         height = exp(_log_normal(distribution, x, scope))
-        scope.watch(height)
+        scope.watch(lambda: height)
         return height
     if distribution.name in ("table", "categorical"):
         return _listed_mass(distribution, x, scope)
@@ -177,7 +177,7 @@ def cumulative(term: t.Cumulative, scope: Scope) -> Array:
             tail = numbers.apply("exp", -abs(x - location) / spread) / 2
             value = np.where(x < location, tail, 1 - tail)
         scope.require(spread > 0, lambda: requirements(distribution)[0])
-        scope.watch(value * (1 - value))
+        scope.watch(lambda: value * (1 - value))
         return numbers.only(spread > 0, value)
     domain = support(distribution)
 

@@ -207,6 +207,9 @@ class Drawer:
         negative = ~positive & ((coin < 0.5) | (mixed & (manner > 0.85)))
         if recipe.whole:
             size = np.floor(share * np.where(style == Style.SCALED, 12, 5))
+            if not recipe.counts:
+                marks = np.minimum(self._marks[(other * len(self._marks)).astype(int)], 500)
+                size = np.where(style == Style.MARKS, np.floor(marks + 3 * share - 1).clip(0), size)
         elif styles.max() > Style.MIXED:
             size = np.where(style == Style.SCALED, size * 10 ** (5 * scale - 2.5), size)
             marks = self._marks[(other * len(self._marks)).astype(int)]

@@ -46,7 +46,7 @@ def counterexample(refutation: Refutation) -> dict[str, object]:
 
 
 def _smaller(refutation: Refutation) -> Iterator[World]:
-    plan, budget = refutation.world.plan, Budget(work=2e7, seconds=1.0)
+    plan, budget = refutation.world.plan, Budget(work=5e7, seconds=1.0)
     search = Search(refutation.goal, plan.context, budget)
     drawer, count = Drawer(plan, budget), len(plan.dimensions)
     rows = sorted(islice(product((1, 2, 3), repeat=count), 3**6), key=sum)

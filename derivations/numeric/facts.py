@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from derivations import terms as t
@@ -66,21 +66,24 @@ def size_symbols(term: t.Term) -> frozenset[t.Symbol]:
     return own.union(*map(size_symbols, t.children(term)))
 
 
-def index_ranges(term: t.Term) -> Iterator[tuple[t.Symbol, t.Range]]:
+def index_places(term: t.Term) -> Iterable[tuple[t.Term, t.Term]]:
+    """The indices of a member, an entry or a slice, each with its highest value."""
+    match term:
+        case t.Member(family, indices):
+            return zip(indices, family.counts, strict=True)
+        case t.Entry(base, indices):
+            sizes = [size for size in base.shape if size != t.ONE or len(indices) == 2]
+            return zip(indices, sizes, strict=False)
+        case t.Slice(base, axis, index):
+            return [(index, base.shape.rows if axis == "row" else base.shape.columns)]
+    return ()
+
+
+@lru_cache(maxsize=4096)
+def index_ranges(term: t.Term) -> tuple[tuple[t.Symbol, t.Range], ...]:
     """Each symbol that stands alone as an index, with the range that its place allows."""
-    for part in parts_of(term):
-        places: Iterable[tuple[t.Term, t.Term]] = ()
-        match part:
-            case t.Member(family, indices):
-                places = zip(indices, family.counts, strict=True)
-            case t.Entry(base, indices):
-                sizes = [size for size in base.shape if size != t.ONE or len(indices) == 2]
-                places = zip(indices, sizes, strict=False)
-            case t.Slice(base, axis, index):
-                places = [(index, base.shape.rows if axis == "row" else base.shape.columns)]
-        for index, count in places:
-            if isinstance(index, t.Symbol):
-                yield index, t.Range(t.ONE, count)
+    places = (place for part in parts_of(term) for place in index_places(part))
+    return tuple((i, t.Range(t.ONE, count)) for i, count in places if isinstance(i, t.Symbol))
 
 
 def _is_counter(name: t.Name) -> bool:

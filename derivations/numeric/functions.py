@@ -119,7 +119,7 @@ def call(term: Call, scope: Scope) -> Array:
     match term.name:
         case "softmax":
             shares = softmax(numbers, first, -2 if argument.shape.is_column else -1)
-            scope.watch(shares)
+            scope.watch(lambda: shares)
             return shares
         case "log":
             scope.require(~(first <= 0), lambda: Relation(argument, ">", ZERO))
@@ -136,13 +136,15 @@ def call(term: Call, scope: Scope) -> Array:
             scope.spend(first.size * first.shape[-1] * (20 if term.name == "rank" else 1))
     composed = _COMPOSED.get(term.name)
     value = composed(numbers, *values) if composed else numbers.apply(term.name, first)
-    scope.spend(4 * value.size)
+    scope.spend(10 * value.size)
+    if term.name in ("exp", "factorial", "sinh", "cosh") and (first != 0).all():
+        scope.moderate(term, value)
     if term.name in ("sigmoid", "normal_cdf", "tanh", "erf"):
-        scope.watch(1 - abs(value))
+        scope.watch(lambda: 1 - abs(value))
     if term.name in ("exp", "sigmoid", "normal_cdf", "normal_pdf"):
-        scope.watch(value / (1 + value * value))
+        scope.watch(lambda: value / (1 + value * value))
     if term.name in ("softplus", "sinh", "cosh"):
-        scope.watch(1 / (1 + first * first) ** 22)
+        scope.watch(lambda: 1 / (1 + first * first) ** 12)
     return numbers.finite(value)
 
 

@@ -187,17 +187,19 @@ class _Query:
         terms: Sequence[t.Term] = (),
         over: Sequence[t.Variable] | None = None,
         power: int = 1,
+        tilt: Sequence[t.Term] = (),
     ) -> Array:
         """The quantity, weighted by the joint probability and summed over all that is unobserved.
 
         It is made of `terms`, to at most this `power`. Only `over` vary in it, if they are listed.
+        `tilt` are more factors, whose logarithms are at most quadratic in the normal variables.
         """
         varying = self.random_in(terms) if over is None else list(over)
         graph = self._ancestry([*self.observed, *self.random_in(self.conditions), *varying])
         scope = self.scope
         for variable, value in self.observed.items():
             scope = scope.bind(variable, value)
-        summation = _Summation(self, graph, quantity, terms, varying, power, scope)
+        summation = _Summation(self, graph, quantity, terms, varying, power, tilt, scope)
         return np.asarray(summation.over(summation.latents, scope, {}) * self.consistent)
 
     def weight(self) -> Array:
@@ -215,10 +217,11 @@ class _Summation:
         terms: Sequence[t.Term],
         varying: list[t.Variable],
         power: int,
+        tilt: Sequence[t.Term],
         outer: Scope,
     ) -> None:
         self.query, self.graph, self.quantity = query, graph, quantity
-        self.varying, self.power, self.outer = varying, power, outer
+        self.varying, self.power, self.tilt, self.outer = varying, power, tilt, outer
         self.terms = [*terms, *map(t.Indicator, query.conditions)]
         self.laws = {variable: query.distribution(variable) for variable in graph}
         hidden = [variable for variable in graph if variable not in query.observed]
@@ -228,7 +231,7 @@ class _Summation:
         self._refuse_thin_events()
         self.normals, self.envelope = self._gaussian_part()
         self.latents = [variable for variable in hidden if variable not in self.normals]
-        self.folded = self._folded()
+        self.folded = {} if tilt else self._folded()
 
     def _domain(self, variable: t.Variable) -> t.Domain:
         law = self.laws[variable]
@@ -341,6 +344,7 @@ class _Summation:
             scope = entered(scope, points)[0]
             laws = ((v, law) for v in self.envelope if (law := self.laws[v]) is not None)
             logs = [distributions.log_density(law, scope(v), scope) for v, law in laws]
+            logs += [distributions.log_of(factor, scope) for factor in self.tilt]
             return np.asarray(sum(logs[1:], logs[0]))
 
         return quadrature.integrate_gaussian(
@@ -355,6 +359,7 @@ class _Summation:
         plain = (v for v in self.graph if v not in self.envelope and v not in self.folded)
         weights = [self.query.factor(variable, scope) for variable in plain]
         weights += [scope(t.Indicator(condition)) for condition in self.query.conditions]
+        weights += [] if self.normals else map(scope, self.tilt)
         if not set(values) <= set(self.varying):
             scope = replace(self.outer, depth=scope.depth, width=scope.width, known={})
             for variable in self.varying:
@@ -415,6 +420,18 @@ def _moment(term: t.Moment, scope: Scope, typical: bool) -> Array:
         return _normalised(query.total(quantity, term.arguments, over, power), query)
 
     first, last = term.arguments[0], term.arguments[-1]
+    laws = {variable: query.distribution(variable) for variable in over}
+    if (
+        term.kind == "expectation"
+        and not term.over
+        and all(law is not None and law.name == "normal" for law in laws.values())
+    ):
+        structure = query.plan.structure(*over)
+        tilt, rest = structure.split_gaussian(first)
+        if tilt and structure.degree(rest) is not None:
+            return _normalised(
+                query.total(lambda inner: inner(rest), [rest], over, tilt=tilt), query
+            )
     centre = mean(lambda inner: inner(first))
     if term.kind == "expectation":
         return centre

@@ -13,6 +13,7 @@ import numpy as np
 from derivations import terms as t
 from derivations.numeric import calculus, comparisons, distributions, functions, inference, linear
 from derivations.numeric.arithmetic import (
+    FINEST,
     Array,
     aligned,
     is_scalar,
@@ -31,6 +32,12 @@ _HIGHEST_MATRIX_POWER = 1000
 def label_code(label: t.Label) -> float:
     """A number that no ordinary value equals."""
     return 1000 + (zlib.crc32(label.name.encode()) + 0.5) / 2**22
+
+
+def _number(term: t.Number, scope: Scope) -> Array:
+    value = scope.numbers.number(term.value)
+    digits = max(term.value.numerator, term.value.denominator).bit_length()
+    return scope.moderate(term, value) if digits > 150 else value
 
 
 def _constant(term: t.Constant, scope: Scope) -> Array:
@@ -115,6 +122,10 @@ def _matrix(term: t.Matrix, scope: Scope) -> Array:
 def _add(term: t.Add, scope: Scope) -> Array:
     values = [scope(part) for part in term.terms]
     result: Array = sum(values[1:], values[0])
+    if scope.numbers == FINEST:
+        # A sign or a case that is decided by what rounding left over must not accuse anyone.
+        cancelled = abs(result) < scope.numbers.rounding * abs(values[0])
+        return np.where(cancelled, 0 * result, result)
     return result
 
 
@@ -123,7 +134,7 @@ def _times(left: Array, right: Array, scope: Scope) -> Array:
         return np.asarray(left * right)
     entries = max(left.size // left.shape[-1] * right.shape[-1], right.size)
     scope.reserve(entries)
-    scope.spend(entries * left.shape[-1] / 2)
+    scope.spend(entries * left.shape[-1] * (1.5 if scope.numbers.level else 0.2))
     return np.asarray(left @ right)
 
 
@@ -146,8 +157,10 @@ def _power(term: t.Pow, scope: Scope) -> Array:
         scope.require(~(base < 0) | whole, lambda: t.Relation(term.base, ">=", t.ZERO))
         scope.require((base != 0) | ~(exponent < 0), lambda: t.Relation(term.base, "!=", t.ZERO))
         value = numbers.finite(functions.power(numbers, base, exponent))
+        if (base > 0).all():
+            scope.moderate(term, value)
         if t.names_in(term.exponent):
-            scope.watch(np.where(base == 0, 1, value / (1 + value * value)))
+            scope.watch(lambda: np.where(base == 0, 1, value / (1 + value * value)))
         return value
     scope.spend(base.size * base.shape[-1])
     powers = sorted({int(power) for power in rough(exponent)[whole & (abs(exponent) < math.inf)]})
@@ -229,7 +242,7 @@ def _remainder(term: t.BigO, _: Scope) -> Array:
 
 
 _RULES: dict[type, Rule] = {
-    t.Number: lambda term, scope: scope.numbers.number(term.value),
+    t.Number: _number,
     t.Constant: _constant,
     t.Label: lambda term, scope: scope.numbers.number(label_code(term)),
     t.Symbol: _symbol,

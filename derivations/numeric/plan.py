@@ -30,6 +30,8 @@ class Recipe:
     upper: list[tuple[t.Term, bool]] = field(default_factory=list)
     choices: t.Choices | t.Support | None = None
     whole: bool = False
+    counts: bool = False
+    """Whether it is the limit of a sum, and so must stay small."""
     properties: set[str] = field(default_factory=set)
     equals: t.Term | None = None
     svd: t.TruncatedSvd | None = None
@@ -112,7 +114,7 @@ class Plan:
         stated = [self._generalised(fact) for fact in self.context.facts]
         # Equations come last, so that they know which symbols are otherwise free.
         for fact in sorted(stated + implied, key=_is_equation):
-            self._add(self._for_first_member(fact))
+            self._add(self._for_every_outcome(self._for_first_member(fact)))
         self._default_ranges()
 
     def structure(self, *variables: t.Variable) -> Structure:
@@ -154,7 +156,15 @@ class Plan:
                 for limit in t.children(part) if isinstance(part, t.Range) else ():
                     recipe = self.recipes.get(limit) if isinstance(limit, t.Symbol) else None
                     if recipe is not None:
-                        recipe.whole, recipe.lower = True, recipe.lower or [(t.ONE, False)]
+                        recipe.whole = recipe.counts = True
+                        recipe.lower = recipe.lower or [(t.ONE, False)]
+                if isinstance(part, t.Member | t.Entry | t.Slice):
+                    literal = (
+                        (i, n) for i, n in facts.index_places(part) if isinstance(i, t.Number)
+                    )
+                    self.size_facts += [
+                        t.Relation(i, "<=", n) for i, n in literal if i.value > 2 and t.names_in(n)
+                    ]
 
     def _generalised(self, fact: t.Term) -> t.Term:
         """x_i > 0, with nothing said of i, is about every i."""
@@ -166,6 +176,26 @@ class Plan:
         return facts.wrapped(
             fact, {i: r for i, r in ranges if i in free and i.kind == "index" and i not in ranged}
         )
+
+    def _for_every_outcome(self, fact: t.Term) -> t.Term:
+        """E[ε | x] = 0 is about every x, and q(z) = p(z | x) about every z but only this x."""
+        if not isinstance(fact, t.Relation) or fact.sign != "=":
+            return fact
+        random = frozenset(self.model.random_names)
+        sides = [self.model.names_read(side) & random for side in (fact.left, fact.right)]
+        parts = facts.parts_of(fact)
+        outcomes = {part.variable for part in parts if isinstance(part, t.Outcome)}
+        every: dict[t.Symbol, t.Domain] = {}
+        for name in facts.in_order(sides[0] & sides[1] if all(sides) else sides[0] | sides[1]):
+            if (
+                isinstance(name, t.Symbol)
+                and name in outcomes
+                and name not in (fact.left, fact.right)
+            ):
+                domain = self.model.support(name)
+                if not isinstance(domain, t.Interval) and t.INFINITY not in t.children(domain):
+                    every[name] = t.Support(name)
+        return facts.wrapped(fact, every)
 
     def _for_first_member(self, fact: t.Term) -> t.Term:
         """Where members share one table, a moment that is stated for all is stated for one."""
@@ -205,6 +235,8 @@ class Plan:
             self.size_facts.append(fact)
             return
         self.hypotheses.append(fact)
+        # What is said of every real number is only checked at some.
+        self.complete &= not any(isinstance(domain, t.Interval) for domain in ranges.values())
         if isinstance(body, t.Property) and body.name in _RANKS:
             self.checks.append(fact)
         elif not self._construct(body, ranges, fact):
@@ -228,6 +260,8 @@ class Plan:
 
     def _may_use(self, name: t.Name, term: t.Term, ranges: facts.Ranges) -> bool:
         """Whether `term` can be evaluated before `name` has a value."""
+        if not self.model.names_read(term).isdisjoint(self.model.random_names):
+            return False
         seen: set[t.Name] = set()
         pending = [term]
         while pending:

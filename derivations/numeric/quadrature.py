@@ -63,11 +63,29 @@ def _bulk(integrand: Integrand, grid: Array, scope: Scope) -> tuple[Array, Array
     return _pick(grid, peak), 2.0 ** np.round(np.log2(np.clip(width, 1e-2, 1e2)))
 
 
+def _dip(grid: Array, values: Array) -> Array | None:
+    """The vertex of a parabola through the values nearest zero, if two roots may hide there."""
+    place = np.clip(np.nan_to_num(abs(values), nan=np.inf).argmin(axis=0), 1, len(grid) - 2)
+    (a, b, c), (f, g, h) = ([_pick(x, place + k) for k in (-1, 0, 1)] for x in (grid, values))
+    turning = (g - f) * (h - g) < 0
+    if not turning.any():
+        return None
+    left, right = (b - a) * (g - h), (b - c) * (g - f)
+    vertex = b - ((b - a) * left - (b - c) * right) / (2 * (left - right))
+    return np.where(turning, vertex, b)
+
+
 def _roots(function: Integrand, grid: Array, scope: Scope) -> list[Array]:
     """Where a function changes sign, by the Illinois method; NaN in worlds with fewer roots."""
     numbers = scope.numbers
     points = numbers.array(grid)
     values = _sample(function, points, scope)
+    if values.shape[-2:] == (1, 1) and (dip := _dip(grid, rough(values))) is not None:
+        grid = np.sort(
+            np.concatenate([np.broadcast_to(grid, (len(grid), *dip.shape)), dip[None]]), axis=0
+        )
+        points = numbers.array(grid)
+        values = _sample(function, points, scope)
     changes = (values[:-1] > 0) != (values[1:] > 0)
     changes &= is_finite(values[:-1]) & is_finite(values[1:])
     order = changes.cumsum(axis=0)
@@ -92,6 +110,7 @@ def _piece(integrand: Integrand, points: Array, weights: Array, scope: Scope) ->
     """The sum, its estimated error and the sum of magnitudes."""
     parts = _sample(integrand, points, scope) * weights
     parts = np.where(weights == 0, weights, parts)
+    scope.spend(6 * parts.size)
     usable = is_finite(parts)
     parts = np.where(usable, parts, scope.numbers.number(0))
     sizes = abs(rough(parts))
@@ -236,6 +255,7 @@ def integrate_gaussian(
         count / 2
     )
     nodes, weights = _normal_rule(count, degree, scope)
+    scope.spend(2 * len(nodes) * whitener.size)
     points = whitener @ (shift + scope.along(nodes[..., None]))
     mean = (_sample(integrand, points, scope) * scope.along(weights)).sum(axis=0)
     return numbers.finite(mean * volume * numbers.apply("exp", height + total(shift * shift) / 2))

@@ -51,7 +51,7 @@ class Report:
 
 def sample(claim: t.Term, context: t.Context, quick: bool = False) -> Report:
     """Test a well-shaped claim. A `quick` test looks at one batch, and trusts float64 to agree."""
-    budget = Budget(work=6e6, seconds=0.5) if quick else Budget()
+    budget = Budget(work=5e7, seconds=0.8) if quick else Budget()
     if isinstance(claim, t.Relation) and claim.sign in ("iff", "implies"):
         # A step from one line to the next does not lean on either line being true.
         lines = {
@@ -317,6 +317,12 @@ class Search:
             term = pending.pop()
             if isinstance(term, t.Relation) and term.sign in ("<", "<=", ">", ">=", "!="):
                 found[difference(term.left, term.right)] = None
+            elif (
+                isinstance(term, t.Relation)
+                and term.sign[:4] in ("prec", "succ")
+                and term in plan.conditions
+            ):
+                found[t.Call("det", (difference(term.left, term.right),))] = None
             elif isinstance(term, t.Within) and isinstance(term.domain, t.Interval):
                 ends = (
                     end for end in t.children(term.domain) if t.INFINITY not in facts.parts_of(end)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from derivations.numeric.arithmetic import FINEST, Arithmetic, Array, padded, rough
-from derivations.terms import Entry, Member, Shape, Symbol, Term
+from derivations.terms import Entry, Member, Shape, Symbol, Term, names_in
 
 if TYPE_CHECKING:
     from derivations.numeric.worlds import Worlds
@@ -24,8 +24,9 @@ Rule: TypeAlias = Callable[[Any, "Scope"], Array]
 MOST_ENTRIES = 3_000_000
 """In one float64 array."""
 
-_PRECISE_COST = 6
-_CALL_COST = 150
+_PRECISE_ROOM = 6
+# In units of one operation on one float64 entry.
+_PRECISE_WORK, _CALL_WORK = 60, 2500
 
 
 class Undecidable(Exception):
@@ -46,8 +47,8 @@ def place_of(index: Array, count: int) -> tuple[Array, Array]:
 class Budget:
     """Work is counted in entries computed; the clock is only a backstop."""
 
-    work: float = 6e7
-    seconds: float = 3.0
+    work: float = 2e8
+    seconds: float = 2.7
     started: float = field(default_factory=time.process_time)
 
     def spend(self, work: float) -> None:
@@ -85,14 +86,12 @@ class Scope:
         return value
 
     def spend(self, entries: float) -> None:
-        self.worlds.budget.spend(_CALL_COST + entries * self._cost)
-
-    @property
-    def _cost(self) -> int:
-        return _PRECISE_COST if self.numbers.level else 1
+        self.worlds.budget.spend(
+            _CALL_WORK + entries * (_PRECISE_WORK if self.numbers.level else 1)
+        )
 
     def reserve(self, entries: float) -> None:
-        if entries * self._cost > MOST_ENTRIES:
+        if entries * (_PRECISE_ROOM if self.numbers.level else 1) > MOST_ENTRIES:
             raise TooWide(
                 "it has too many terms or entries to evaluate; "
                 "write a symbol for each large size or limit, and nest fewer sums and integrals"
@@ -161,11 +160,20 @@ class Scope:
         one = np.ones((1, 1))
         return (indices[0], one) if entry.base.shape.is_column else (one, indices[0])
 
-    def watch(self, distance: Array) -> None:
-        """Note a distance from a limit that is too small to register. Only accusations need it."""
+    def watch(self, distance: Callable[[], Array]) -> None:
+        """Note how far a value is from its limit. Only an accusation needs to know."""
         summed = self.guarded and self.depth > 1
-        if self.numbers == FINEST and not summed and (abs(distance) < 1e-100).any():
-            self.worlds.saturated = True
+        if self.numbers == FINEST and not summed:
+            nearest = np.fmin.reduce(abs(rough(distance())), axis=None, initial=1.0)
+            self.worlds.nearest = min(self.worlds.nearest, float(nearest))
+
+    def moderate(self, term: Term, value: Array) -> Array:
+        """A constant must be of a size that the precise numbers can add to 1."""
+        if not names_in(term):
+            size = abs(rough(value))
+            if not ((size < 1e50) & (size > 1e-50)).all():
+                raise Undecidable("a number in it is too large or too small; write a symbol for it")
+        return value
 
     def require(self, holds: Array, condition: Callable[[], Term]) -> None:
         """Note the worlds that are lost for want of a condition that nobody stated."""

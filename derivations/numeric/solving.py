@@ -81,7 +81,7 @@ class System:
             if leaf.sign != "=":
                 if not self.push or leaf.sign == "!=" or numbers.level:
                     continue
-                gap = np.maximum(gap + 0.02, 0)
+                gap = np.maximum(gap + 0.05 * leaf.scale + 1e-6, 0)
             gap = padded(gap if leaf.present is None else np.where(leaf.present, gap, 0), 3)
             shape = (draw.count, *gap.shape[1:])
             gaps.append(np.broadcast_to(gap, shape).reshape(draw.count, -1))
@@ -153,7 +153,11 @@ class System:
             jacobian = self._jacobian(part, here, gap)
             slope[active] = abs(jacobian).sum(axis=2)
             move = (np.linalg.pinv(jacobian, rcond=1e-8) @ gap[..., None])[:, None, :, 0]
-            tries = np.clip(here[:, None] - _STRIDES[:, None] * move, lower, upper)
+            wished = here[:, None] - _STRIDES[:, None] * move
+            tries = np.clip(wished, lower, upper)
+            # Only a full step may land on a bound, which is often excluded.
+            short = here[:, None] + 0.9 * (tries - here[:, None])
+            tries = np.where((tries != wished) & (_STRIDES[:, None] != 1), short, tries)
             gaps = self._at(part, tries)
             misses = np.nan_to_num(np.linalg.norm(gaps, axis=2), nan=np.inf)
             best, every = misses.argmin(axis=1), np.arange(len(active))

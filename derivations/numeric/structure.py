@@ -151,8 +151,6 @@ class Structure:
             fits = factor.is_scalar and self.log_degree(factor) in (1, 2)
             gaussians += [factor] * fits
             others.append(t.ONE if fits else factor)
-        if not any(self.log_degree(factor) == 2 for factor in gaussians):
-            return [], term
         return gaussians, t.Mul(tuple(others))
 
     def kinks(self, term: t.Term) -> Iterator[t.Term]:

@@ -62,8 +62,8 @@ class Worlds:
         """The largest relative error of any approximation that was used."""
         self.reliable = plan.complete
         """Whether a disagreement here would refute a claim."""
-        self.saturated = False
-        """Whether some value is too near its limit to tell them apart, as σ(500) is to 1."""
+        self.nearest = 1.0
+        """How near any value came to a limit that it never reaches, as σ(500) comes to 1."""
         self.wanted: list[tuple[Callable[[], t.Term], Array]] = []
         self._values: dict[Key, Array] = {}
         self.scope = Scope(self, RULES)

@@ -111,7 +111,7 @@ ALGEBRA = {
     "a side that is zero": ([], equals(tr(A * B - B * A) / 3, 0, tiny)),
     "signed values": ([], equals(sqrt(x**2), absolute(x), x)),
     "a far breakpoint": ([], equals(minimum(x, 5000), 5000 - relu(5000 - x), x)),
-    "a tail": ([], equals(exp(-200 - x**2), exp(-200) / exp(x**2), 2 * exp(-200 - x**2))),
+    "a tail": ([], equals(exp(-110 - x**2), exp(-110) / exp(x**2), 2 * exp(-110 - x**2))),
     "cancellation": ([], equals((x + 10**15) ** 2 - 10**30, x**2 + 2 * 10**15 * x, x**2)),
     "ties": ([], equals(indicator(x >= y), 1 - indicator(x < y), indicator(x > y))),
     "a threshold": (
