@@ -60,7 +60,7 @@ class Renderer:
         paths, figures = self._figure_files(document, name)
         typesetter = self._typesetter(document)
         pieces = self._layout(document, SLIDE).pieces(document.blocks)
-        frames = Cutter(typesetter, SLIDE.width, SLIDE.height).frames(pieces)
+        frames = Cutter(typesetter, SLIDE.width, SLIDE.height).frames(pieces, document.title)
         source = latex_sources.slides(document, frames, paths, SLIDE.width, numbers)
         if self.engine == "latex":
             pdf = compile_pdf(f"{name}.tex", source, figures)

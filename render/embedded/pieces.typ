@@ -3,7 +3,7 @@
   box(text(size: factor * 1em, body))
 }
 
-#let blank(width) = box(width: width, height: 2.6em, baseline: 1em, {
+#let blank(width, height) = box(width: width, height: height, baseline: 50% - 0.3em, {
   place(bottom, dy: -0.4em, line(length: 100%, stroke: 0.4pt + luma(140)))
 })
 
@@ -121,8 +121,8 @@
   body
 }
 
-#let slide(number, title, factor, centred, ..pieces) = page({
-  place(bottom + right, dy: 2mm, text(6pt, quiet-colour, str(number)))
+#let slide(number, title, footer, factor, centred, ..pieces) = page({
+  place(bottom, dy: 2mm, block(width: 100%, text(6pt, quiet-colour, footer + h(1fr) + str(number))))
   block(below: 1.1em, text(12pt, accent-colour, weight: "bold", title))
   let body = block(width: 100%, breakable: false, pieces.pos().join())
   if centred { v(1fr) }

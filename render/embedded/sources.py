@@ -10,7 +10,7 @@ from render.document import Comment, Document, Heading, Paragraph, Text, runs
 from render.embedded.formulas import quoted
 from render.embedded.typesetter import Typesetter, array, template
 from render.layout.chains import INDENT, Display, Row, Step
-from render.layout.frames import Frame, frame_title
+from render.layout.frames import Frame
 from render.layout.numbering import points_text
 from render.layout.pages import SLIDE, Geometry, margin, page, paper_size
 from render.layout.pieces import (
@@ -41,14 +41,14 @@ def slides(
     document: Document, frames: Sequence[Frame], typesetter: Typesetter, numbers: Mapping[str, int]
 ) -> str:
     writer = _Writer(typesetter, numbers, SLIDE, [p for frame in frames for p in frame.pieces])
-    texts = (document.title, document.subtitle, document.course, document.date)
-    lines = [f"show: deck.with{array(map(writer.text, texts))}"]
+    cover = (document.title, document.subtitle, document.course, document.date)
+    lines = [f"show: deck.with{array(map(writer.text, cover))}"]
     shown = [replace(frame, pieces=tuple(visible(frame.pieces))) for frame in frames]
     for number, frame in enumerate((frame for frame in shown if frame.pieces), 1):
-        title = writer.text(frame_title(frame, document.title))
+        texts = f"{writer.text(frame.title)},{writer.text(frame.footer)}"
         centred = str(isinstance(frame.pieces[0], SetFigure)).lower()
         for pieces in writer.overlays(frame.pieces):
-            lines.append(f"slide({number},{title},{frame.scale:.3f},{centred},..{array(pieces)})")
+            lines.append(f"slide({number},{texts},{frame.scale:.3f},{centred},..{array(pieces)})")
     return _whole(document, writer, lines)
 
 
@@ -153,7 +153,7 @@ class _Writer:
         if row.is_reason_only:
             right = "none"
         elif row.blank:
-            right = f"box({formula(lead + '{}')})+blank({row.blank:.1f}em)"
+            right = f"box({formula(lead + '{}')})+blank({row.blank.width:.1f}em,{row.blank.height:.1f}em)"
         elif row.scale < 1:
             right = f"box({formula(lead + '{}')})+formula({formula(row.body)},{row.scale})"
         else:

@@ -11,7 +11,7 @@ from render.document import Emphasis, Math, Ref, Text, runs
 from render.embedded.formulas import equation, quoted
 from render.errors import RenderError
 from render.formula.mathml import Converter
-from render.formula.tokens import marked_with, unmarked
+from render.formula.tokens import CHANGED, marked_with, unmarked
 
 
 class Size(NamedTuple):
@@ -38,16 +38,15 @@ class Typesetter:
         self.converter = Converter(preamble)
         self._fonts = typst.Fonts(include_system_fonts=False)
         self._common = template("common")
-        self._formulas: dict[tuple[str, bool], str] = {}
+        self._formulas: dict[tuple[str, bool, bool], str] = {}
         self._sizes: dict[str, Size] = {}
 
     def formula(self, latex: str, *, display: bool = True, highlight: bool = False) -> str:
         """A Typst expression for the formula."""
-        if highlight:
-            latex = marked_with(latex, r"\textcolor{red}")
-        key = (unmarked(latex), display)
+        key = (latex, display, highlight and CHANGED in latex)
         if key not in self._formulas:
-            self._formulas[key] = equation(self.converter.tree(key[0], display=display))
+            source = marked_with(latex, r"\textcolor{red}") if highlight else unmarked(latex)
+            self._formulas[key] = equation(self.converter.tree(source, display=display))
         return self._formulas[key]
 
     def text(self, text: Text, numbers: Mapping[str, int] | None = None) -> str:

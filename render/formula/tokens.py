@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from render.errors import RenderError
 
 CHANGED = r"\changed"
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 
 
@@ -19,7 +20,7 @@ def join(pieces: Iterable[str]) -> str:
     """Concatenate, keeping a command apart from a letter after it."""
     joined: list[str] = []
     for piece in filter(None, pieces):
-        if joined and piece[0].isalpha() and re.search(r"\\[A-Za-z]+$", joined[-1]):
+        if joined and piece[0].isalpha() and _ENDS_IN_COMMAND.search(joined[-1]):
             joined.append(" ")
         joined.append(piece)
     return "".join(joined)

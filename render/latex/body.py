@@ -105,7 +105,9 @@ class BodyWriter:
 
     def cells(self, row: Row) -> list[str]:
         """The left side, the rest of the formula, and the reason."""
-        body = rf"\writehere{{{row.blank:.1f}em}}" if row.blank else row.body
+        body = row.body
+        if row.blank:
+            body = rf"\writehere{{{row.blank.width:.1f}em}}{{{row.blank.height:.1f}em}}"
         if body.startswith("-") and not row.lead:
             body = "{-}" + body[1:]  # At the start of a cell, TeX would space it as a subtraction.
         if row.scale < 1:

@@ -10,7 +10,7 @@ from render.document import Document, Look, Text
 from render.errors import RenderError
 from render.latex.body import BodyWriter, FragmentWriter, FrameWriter
 from render.latex.text import latex_text
-from render.layout.frames import Frame, frame_title
+from render.layout.frames import Frame
 from render.layout.pages import margin
 from render.layout.pieces import Piece, SetAlgorithm, visible
 
@@ -60,7 +60,8 @@ def slides(
             parts.append(writer.pieces(frame.pieces))
             continue
         options = f"[shrink={100 - int(100 * frame.scale)}]" if frame.scale < 1 else ""
-        title = f"\\frametitle{{{writer.text(frame_title(frame, document.title))}}}"
+        title = f"\\frametitle{{{writer.text(frame.title)}}}"
+        title += f"\\framesubtitle{{{writer.text(frame.footer)}}}" if frame.footer else ""
         parts.append(
             f"\\begin{{frame}}{options}\n{title}\n{writer.pieces(frame.pieces)}\n\\end{{frame}}"
         )

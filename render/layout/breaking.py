@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from render.document import Emphasis, Math, Run, Text, runs
-from render.embedded.typesetter import Typesetter
+from render.embedded.typesetter import Size, Typesetter
 from render.formula.atoms import Atom, Break, atoms, breaks, fraction_sides, written
 from render.formula.tokens import join
 
@@ -21,6 +21,8 @@ _TEXT_EXCESS = 1.07
 _SIGN_WIDTH, _JOINT, _FRACTION_MARGIN = 1.3, 0.17, 3.0
 _LEAST_SCALE = 0.85
 _SPACE = 0.36
+_HANDWRITING = 1.25
+_LEAST_BLANK = Size(18, 2.6)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,13 @@ class Breaker:
         """The least width at which the text takes two lines."""
         ends = list(accumulate(each + _SPACE for each in self.text_widths(words(text))))
         return min((max(end, ends[-1] - end) for end in ends), default=0) + _SPACE
+
+    def handwritten(self, latex: str, room: float) -> Size:
+        """Enough room to write the formula by hand, and never so little that it gives it away."""
+        [size] = self._typesetter.formula_sizes([latex])
+        width = _HANDWRITING * size.width
+        height = math.ceil(width / room) * (_HANDWRITING * size.height + 0.8)
+        return Size(min(max(width, _LEAST_BLANK.width), room), max(height, _LEAST_BLANK.height))
 
     def broken(self, latex: str, room: float, *, display: bool = True) -> list[Part]:
         """The formula in the fewest rows that break well, each at most `room` wide."""

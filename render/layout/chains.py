@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from render.document import Line, Text
+from render.embedded.typesetter import Size
 from render.layout.breaking import Breaker, Part, stack
 
 INDENT = 1.5
@@ -18,7 +19,6 @@ NUMBER_ROOM = 3.0
 REASON_SIZE = 0.82
 _REASON_GAP = 0.8
 _BOX_PADDING = 0.8
-_BLANK_WIDTH = 18.0
 _CONNECTIVES = (r"\iff", r"\implies", r"\impliedby", r"\Leftrightarrow", r"\Rightarrow")
 _SPACED_SIGNS = tuple(f"{sign}{{}}" for sign in _CONNECTIVES)
 
@@ -34,8 +34,8 @@ class Row:
     """Of what follows the alignment point."""
     scale: float = 1.0
     """Of the body."""
-    blank: float = 0.0
-    """The width of a line to write on."""
+    blank: Size | None = None
+    """Room to write in, in place of the body."""
     reason: Text = ""
     reason_width: float = 0.0
     """The width at which the reason wraps; 0 if it fits on one line."""
@@ -130,8 +130,8 @@ class ChainLayout:
 
     def _right_side(self, line: Line, room: float) -> list[Row]:
         if line.blank:
-            width = min(room, _BLANK_WIDTH)
-            return [Row(blank=width, width=width)]
+            blank = self._breaker.handwritten(line.right, room)
+            return [Row(blank=blank, width=blank.width)]
         if not line.boxed:
             return [_row(part) for part in self._breaker.broken(line.right, room)]
         parts = self._breaker.broken(line.right, room - _BOX_PADDING)
@@ -160,12 +160,10 @@ class ChainLayout:
 
 
 def arranged(lines: Sequence[Line]) -> list[Line]:
-    """The lines, with statements whole on the right of their connectives, and no answer left."""
+    """The lines, with statements whole on the right of their connectives."""
     has_statements = any(line.relation in _CONNECTIVES for line in lines)
     found = []
     for line in lines:
-        if line.blank:
-            line = replace(line, right="")
         is_lone_box = line.boxed and len(lines) == 1
         if line.relation in _CONNECTIVES and not line.left:
             line = replace(line, left=f"{line.relation}{{}}", relation="")

@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import groupby, pairwise
 
 from render.document import Comment, Heading, Math, Paragraph, Run, Text, runs
@@ -29,23 +29,19 @@ from render.layout.tables import TABLE_SIZE, SetTable
 _LINE = 1.22
 _GAP = 0.6
 _TITLE_WIDENING = 1.45
-_BLANK_HEIGHT = 2.6
 
 
 @dataclass(frozen=True)
 class Frame:
-    """`scale` is below 1 when one piece that cannot be cut is taller than a slide."""
+    """The title is the nearest heading's; under a part's title, the footer names its problem.
 
-    problem: Heading | None
-    part: Heading | None
+    `scale` is below 1 when one piece that cannot be cut is taller than a slide.
+    """
+
+    title: Text
+    footer: Text
     pieces: tuple[Piece, ...]
     scale: float = 1.0
-
-
-def frame_title(frame: Frame, document_title: Text) -> Text:
-    titles = [heading.title for heading in (frame.problem, frame.part) if heading]
-    first, *rest = titles or [document_title]
-    return (*runs(first), *(run for title in rest for run in (" · ", *runs(title))))
 
 
 @dataclass(frozen=True)
@@ -55,6 +51,7 @@ class _Unit:
     part: Piece
     origin: tuple[int, int]
     shaded: bool
+    opens_run: bool
 
 
 class Cutter:
@@ -62,32 +59,31 @@ class Cutter:
         self._typesetter = typesetter
         self._width = width
         self._height = height
+        # Packing asks for the same heights many times.
+        self._text_height = cache(self._measured_text)
+        self._row_height = cache(self._measured_row)
 
-    def frames(self, pieces: Sequence[Piece]) -> list[Frame]:
+    def frames(self, pieces: Sequence[Piece], title: Text) -> list[Frame]:
+        """`title` is for what comes before any heading."""
         self._measure_together(pieces)
-        sections: list[tuple[Heading | None, Heading | None, list[Piece]]] = [(None, None, [])]
+        sections: list[tuple[Text, Text, list[Piece]]] = [(title, "", [])]
+        problem: Text = ""
         for piece in pieces:
-            if not isinstance(piece, Heading):
-                sections[-1][2].append(piece)
-            elif piece.level == 1:
-                sections.append((piece, None, []))
+            if isinstance(piece, Heading):
+                sections.append((piece.title, problem if piece.level > 1 else "", []))
+                problem = problem if piece.level > 1 else piece.title
             else:
-                sections.append((sections[-1][0], piece, []))
-        return [
-            frame
-            for problem, part, content in sections
-            for frame in self._frames(Frame(problem, part, tuple(content)))
-        ]
+                sections[-1][2].append(piece)
+        self._typesetter.text_sizes(heading for heading, _, _ in sections)
+        return [frame for section in sections for frame in self._frames(*section)]
 
-    def _frames(self, section: Frame) -> Iterator[Frame]:
-        [title] = self._typesetter.text_sizes([frame_title(section, "")])
-        extra_lines = int(title.width * _TITLE_WIDENING / self._width)
+    def _frames(self, title: Text, footer: Text, pieces: Sequence[Piece]) -> Iterator[Frame]:
+        title_size, footer_size = self._typesetter.text_sizes([title, footer])
+        extra_lines = int(title_size.width * _TITLE_WIDENING / self._width)
         height = self._height - 1.5 * min(extra_lines, 4)
-        cutter = Cutter(self._typesetter, self._width, height)
-        for group in cutter._groups(section.pieces):
-            yield replace(
-                section, pieces=tuple(group), scale=height / max(self._total(group), height)
-            )
+        footer = footer if footer_size.width < 1.2 * self._width else ""
+        for group in Cutter(self._typesetter, self._width, height)._groups(pieces):
+            yield Frame(title, footer, tuple(group), height / max(self._total(group), height))
 
     def short_statements(self, pieces: Sequence[Piece]) -> list[Piece]:
         """The pieces, with each tall statement as several: TeX cannot break a shaded box."""
@@ -116,10 +112,15 @@ class Cutter:
     def _packed(self, pieces: Sequence[Piece]) -> list[list[Piece]]:
         """The cheapest cuts: few frames, evenly filled, and cut between pieces if possible."""
         units = [
-            _Unit(unit, (index, inner_index), isinstance(piece, SetStatement))
+            _Unit(
+                unit,
+                (index, inner_index),
+                isinstance(piece, SetStatement),
+                not place or _starts_afresh(unit),
+            )
             for index, piece in enumerate(pieces)
             for inner_index, inner in enumerate(_contents(piece))
-            for unit in self._units(inner)
+            for place, unit in enumerate(self._units(inner))
         ]
 
         def between(start: int, end: int) -> list[Piece]:
@@ -146,8 +147,10 @@ class Cutter:
         """The step before a cut, which the audience needs to follow the next one."""
         if before.origin != after.origin or before.shaded or not isinstance(before.part, Display):
             return None
+        if _starts_afresh(after.part):
+            return None
         rows = (row for row in before.part.steps[0] if not row.is_reason_only)
-        step = tuple(replace(row, reason="", reason_width=0) for row in rows)
+        step = tuple(replace(row, reason="", reason_width=0, set_apart=False) for row in rows)
         repeated = Display((step,), repeats_step=True)
         fits = self._total([repeated, after.part]) < 0.75 * self._height
         return replace(before, part=repeated) if step and fits else None
@@ -198,14 +201,14 @@ class Cutter:
                 return 1 + self._text_height(caption, 0.9 * self._width) + TABLE_SIZE * cells
         return _LINE
 
-    def _text_height(self, text: Text, width: float) -> float:
+    def _measured_text(self, text: Text, width: float) -> float:
         natural = sum(size.width for size in self._typesetter.text_sizes(_sentences(text)))
         lines = 1 if natural * 1.05 <= width else math.ceil(natural * 1.06 / width)
         sizes = self._typesetter.formula_sizes(_formulas(text), display=False)
         excess = sorted((max(size.height - 1, 0) for size in sizes), reverse=True)
         return lines * _LINE + sum(excess[:lines])
 
-    def _row_height(self, row: Row) -> float:
+    def _measured_row(self, row: Row) -> float:
         reason = REASON_SIZE * _LINE
         if row.reason_width:
             reason = REASON_SIZE * self._text_height(row.reason, row.reason_width / REASON_SIZE)
@@ -216,7 +219,7 @@ class Cutter:
         brackets = 0.3 * (r"\left" in row.left + row.body)
         formula = max(left.height, body.height * row.scale) + brackets
         return (
-            max(formula, reason, _LINE, _BLANK_HEIGHT * bool(row.blank))
+            max(formula, reason, _LINE, row.blank.height if row.blank else 0)
             + 0.45
             + 0.6 * row.set_apart
         )
@@ -237,12 +240,20 @@ def _contents(piece: Piece) -> Sequence[Piece]:
     return piece.pieces if isinstance(piece, SetStatement) else [piece]
 
 
+def _starts_afresh(piece: Piece) -> bool:
+    return isinstance(piece, Display) and piece.steps[0][0].set_apart
+
+
 def _cut_penalty(before: _Unit, after: _Unit) -> float:
     if isinstance(before.part, Comment) or isinstance(after.part, Comment):
-        return 1.2 if isinstance(before.part, Comment) else 0.3
+        return 2.5 if isinstance(before.part, Comment) else 0.3
     if isinstance(after.part, Display):
-        # The words that introduce a formula stay with it.
-        return 1.2 if isinstance(before.part, Paragraph) else 0.5
+        # Neither the words that introduce a run of steps nor its first line end a frame.
+        if isinstance(before.part, Paragraph):
+            return 2.5
+        if before.opens_run:
+            return 1.2
+        return 0.1 if _starts_afresh(after.part) else 0.5
     return 0.6 if before.origin[0] == after.origin[0] else 0.0
 
 

@@ -143,7 +143,7 @@ class Page:
         data = base64.b64encode(self._typesetter.compile(drawing.page, "svg")).decode()
         width = drawing.width * _PIXELS_PER_POINT
         # On a phone, a wide figure scrolls rather than shrinking until it cannot be read.
-        style = f"width:{width:.0f}px;min-width:{0.6 * width:.0f}px"
+        style = f"width:{width:.0f}px;min-width:{0.52 * width:.0f}px"
         source = f"data:image/svg+xml;base64,{data}"
         description = _plain(figure.caption or figure.name)
         return f'<div class="scroll"><img style="{style}" alt="{description}" src="{source}"></div>'
@@ -183,8 +183,9 @@ class Page:
         if line.blank or line.boxed:
             left += self._math(relation + "{}", display=True) * bool(relation)
             relation = ""
-        right = "<wbr>".join(self._wrapping_math(line.right, display=True, lead=relation))
-        right = '<span class="blank"></span>' if line.blank else right
+        right = '<span class="blank"></span>'
+        if not line.blank:
+            right = "<wbr>".join(self._wrapping_math(line.right, display=True, lead=relation))
         reason = f'<span class="reason">{self._text(line.reason)}</span>' if line.reason else ""
         row = (
             f'<span class="step"><span class="formula{apart}"><span class="left">{left}</span>'

@@ -1,5 +1,6 @@
 import re
 import shutil
+import unicodedata
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -62,6 +63,10 @@ def test_the_source_compiles_with_nothing_overfull(files, name, pdflatex):
 def test_a_blank_leaves_its_answer_in_no_file(files, pages):
     assert not [path for path, content in files.items() if b"SECRET" in content]
     assert "<mi>S</mi><mi>E</mi>" not in files["page.html"].decode()
+    assert not any(
+        "SECRET" in unicodedata.normalize("NFKC", squeezed(page.extract_text()))
+        for page in pages(files["article.pdf"])
+    )
     assert rb"m &= \writehere{" in files["article.tex"]
 
 

@@ -100,6 +100,14 @@ def test_a_wide_fraction_stacks_its_numerator(breaker):
     assert (row.body.count(r"\\"), row.scale) == (1, 1)
 
 
+def test_a_blank_grows_with_its_answer(breaker):
+    matrix = r"\begin{pmatrix} 1 \\ 2 \\ 3 \\ 4 \end{pmatrix}"
+    short, tall, wide = rows(breaker, *(Line(each, blank=True) for each in ("x", matrix, terms(9))))
+    assert tall.blank.height > 2 * short.blank.height
+    assert wide.blank.width > 1.5 * short.blank.width
+    assert {short.body, tall.body, wide.body} == {""}
+
+
 def test_a_wide_matrix_shrinks(breaker):
     [row] = rows(breaker, Line(rf"\begin{{pmatrix}} {terms(16)} \end{{pmatrix}}"))
     assert 0.6 < row.scale < 1
