@@ -124,7 +124,7 @@ def test_a_documents_text_stays_text():
 PROBE = """<iframe src="report.html" width="400" onload="
 const page = this.contentDocument, all = (selector) => [...page.querySelectorAll(selector)];
 const shown = () => all('.step').filter((step) => step.offsetHeight).length;
-const [top, bottom] = [...page.querySelector('mfrac').children].map((e) => e.getBoundingClientRect());
+const [top, bottom] = [...all('mfrac')[0].children].map((e) => e.getBoundingClientRect());
 const facts = {
   foreign: all('img, script, [src], [href]').length,
   colours: new Set(all('.step').map((step) => getComputedStyle(step).borderLeftColor)).size,

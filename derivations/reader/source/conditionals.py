@@ -4,6 +4,7 @@ import re
 
 from derivations.reader.source.definitions import NO_VALUE, TRUE, Table
 from derivations.reader.source.lexer import words
+from derivations.reader.source.limits import LimitError
 from derivations.reader.source.model import Token, spell
 from derivations.reader.source.stream import Stream
 
@@ -50,13 +51,14 @@ def _meaning(token: Token | None, table: Table) -> tuple[str, ...] | None:
     return (token.text,) if token.text == "\\\\" else None
 
 
-def skip_branch(stream: Stream, *, to_else: bool) -> bool:
+def skip_branch(stream: Stream, table: Table, *, to_else: bool) -> bool:
     """Skip to the matching `\\fi`, or `\\else` if that is wanted. Say whether it was `\\else`."""
     depth = 0
     while token := stream.take():
+        macro = table.macros.get(token.text)
         if token.text == "\\newif":
             stream.single()
-        elif opens_conditional(token.text):
+        elif opens_conditional(token.text) and (macro is None or macro.alias):
             depth += 1
         elif token.text == "\\fi":
             if depth == 0:
@@ -64,7 +66,7 @@ def skip_branch(stream: Stream, *, to_else: bool) -> bool:
             depth -= 1
         elif token.text == "\\else" and depth == 0 and to_else:
             return True
-    return False
+    raise LimitError("\\fi is missing, so the rest of the file was skipped")
 
 
 def is_chooser(name: str) -> bool:

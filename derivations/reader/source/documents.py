@@ -18,7 +18,8 @@ SUFFIXES = (".tex", ".md", ".markdown", ".txt", ".ipynb")
 """The documents that are looked for in a folder."""
 _MARKDOWN = (".md", ".markdown", ".txt", ".rmd", ".qmd", ".mdx")
 _LATEX_ONLY = re.compile(
-    r"^ *(?:%|\\(?:documentclass|usepackage|(?:sub)*section|paragraph|input|item|begin\{document))",
+    r"^ *(?:%|\\(?:documentclass|usepackage|(?:sub)*section|paragraph|input|item|begin|newcommand))"
+    r"|% *derive:",
     re.MULTILINE,
 )
 _MARKDOWN_ONLY = re.compile(r"^(?:#{1,6} |```|<!--|\$\$)", re.MULTILINE)

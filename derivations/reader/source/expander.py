@@ -100,7 +100,7 @@ class Expander:
             if self._open_conditionals:
                 self._open_conditionals -= 1
                 if name != "\\fi":
-                    conditionals.skip_branch(stream, to_else=False)
+                    conditionals.skip_branch(stream, self.table, to_else=False)
         elif not name.startswith(("\\if", "\\If", "\\@if")):
             return False
         elif conditionals.is_chooser(name):
@@ -111,7 +111,7 @@ class Expander:
             # An undecided test takes its first branch and stays in the formula, which is then
             # not understood: better than a verdict on a formula that the author never saw.
             holds = conditionals.decide(name, stream, self.table, self.in_math)
-            if holds is not False or conditionals.skip_branch(stream, to_else=True):
+            if holds is not False or conditionals.skip_branch(stream, self.table, to_else=True):
                 self._open_conditionals += 1
             return holds is not None
         else:

@@ -42,13 +42,14 @@ def read_formula(
     expander.stream.budget.spend(10)
     collector = _Collector(expander, opening, closing)
     expander.in_math = True
-    if collector.environment in DISPLAYS:
-        collector.read_layout()
+    if collector.environment:
+        collector.read_layout(collector.environment)
     collector.read()
     expander.in_math = False
     if collector.fault:
         return Unreadable(collector.fault, opening.span)
-    return Formula(collector.trimmed(), opening.span, display, collector.environment)
+    display = display or collector.layout not in ("", "math")
+    return Formula(collector.trimmed(), opening.span, display, collector.layout)
 
 
 class _Collector:
@@ -59,6 +60,7 @@ class _Collector:
         self.closing = closing
         self.environment = closing.rstrip("*") if closing[:1].isalpha() else ""
         self.closing_mark = f"\\end{{{closing}}}" if self.environment else closing
+        self.layout = ""
         self.tokens: list[Token] = []
         self.fault = ""
         self.braces = 0
@@ -69,11 +71,12 @@ class _Collector:
         self.math_in_text = False
         self.has_overlays = False
 
-    def read_layout(self) -> None:
+    def read_layout(self, environment: str) -> None:
+        self.layout = environment
         try:
-            if self.environment in ("IEEEeqnarray", "empheq", "dmath"):
+            if environment in ("IEEEeqnarray", "empheq", "dmath"):
                 self.stream.optional()
-            for _ in range(DISPLAYS[self.environment]):
+            for _ in range(DISPLAYS[environment]):
                 self.stream.argument()
         except limits.LimitError as error:
             self.fault = str(error)
@@ -142,10 +145,17 @@ class _Collector:
         return spell(marks[1:-1]).strip(), marks
 
     def _expand_environment(self, token: Token) -> bool:
-        """Expand the begin or end code of an environment, if it is the author's."""
+        """Expand an environment that is the author's, or drop a display's marks within dollars."""
         name, marks = self._name_ahead()
+        is_display = name.rstrip("*") in DISPLAYS
+        if is_display and not self.closing:
+            if token.text == "\\begin":
+                if self.layout:
+                    self._keep(token._replace(text="\\\\"))
+                self.read_layout(name.rstrip("*"))
+            return True
         own = self.expander.table.macros.get(f"{token.text}{{{name}}}")
-        if own and name.rstrip("*") not in DISPLAYS and not _STANDARD.fullmatch(name):
+        if own and not is_display and not _STANDARD.fullmatch(name):
             self.expander.call(token, own)
             return True
         self.stream.put_back(marks)

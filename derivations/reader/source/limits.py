@@ -13,7 +13,7 @@ TOO_LONG = f"the formula is longer than {FORMULA_TOKENS:,} tokens; split it"
 
 
 class LimitError(Exception):
-    """A formula or macro is beyond a limit; reading goes on after it."""
+    """A formula or macro is beyond a limit or never closed; reading goes on after it."""
 
 
 class ExhaustedError(Exception):

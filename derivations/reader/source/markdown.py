@@ -274,14 +274,7 @@ class _Scanner:
             return
         content = self._masked(start, end)
         tokens = math_tokens(self.text, start, content, arrow_accents=self.arrow_accents)
-        whole = re.fullmatch(
-            r"\s*\\\\?begin\{([A-Za-z*]+)\}(?:(?!\\end\{\1\}).)*\\end\{\1\}[\s.,]*", content, re.S
-        )
-        expander, closing = self.reading.expander(tokens), ""
-        if whole and whole[1].rstrip("*") in DISPLAYS:
-            expander.stream.single()
-            closing, display = expander.stream.name(), True
-        self.pieces.add(read_formula(expander, opening, closing, display=display))
+        self.pieces.add(read_formula(self.reading.expander(tokens), opening, "", display=display))
 
     def _masked(self, start: int, end: int) -> str:
         """A formula's text, with blanks in place of the Markdown inside it."""

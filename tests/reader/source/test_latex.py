@@ -21,6 +21,8 @@ DOCUMENTS = [
     ("one\ntwo % three $x$\nfour\n\nfive 5\\% \\$6", "one two four\n\nfive 5% $6"),
     ("one% remark\n\ntwo", "one\n\ntwo"),
     (r"a \iffalse $x$ \ifx\a\b \fi $y$ \else b \fi c", "a b c"),
+    (r"\def\ifft{F}\iffalse $\ifft$ \fi a", "a"),
+    (r"\iffalse $a$", r"!\fi is missing, so the rest of the file was skipped!"),
     (r"a \verb|$x$| \url{a%b$} b \begin{verbatim} $y$ % \end{verbatim} c", "a b c"),
     (r"\begin{comment}$x$\end{comment}\begin{tikzpicture}\node{$y$};\end{tikzpicture}z", "z"),
     (r"\documentclass{article}\title{$t$}junk\begin{document}a\end{document}$b$", "a"),

@@ -26,6 +26,7 @@ DOCUMENTS = [
     ("```{note}\n$a$\n```\n$b$", "$a$ $b$"),
     ("\\begin{align}\na&=b\n\\end{align}", "[a&=b]"),
     ("$$\\begin{align*}a&=b\\end{align*}$$", "[a&=b]"),
+    (r"$\begin{alignat}{2}a\end{alignat}\begin{align}b\end{align}\tag1$", r"[a\\b\tag1]"),
     ("> so\n> $$\n> a\n> > b\n> $$", "so [a>b]"),
     ("$$\na\n> b\n$$", "[a>b]"),
     ('a {% include note.html text="$$x$$" %} {{ site.url }} [b](c_$d$)', "a [b]"),

@@ -83,11 +83,13 @@ def test_a_whole_document_has_a_budget(outline, monkeypatch):
 
 
 FRAGMENTS = r"""
-$ $$ \[ \] \( \) { } [ ] ( ) < > # #1 ## % & ^ _ * ~ ` ``` ~~~ --- <!-- --> \\ \ x ab 1 = é √ ² \a \b
+$ $$ \[ \] \( \) { } [ ] ( ) < > # #1 ## % & ^ _ * ~ ` ``` ~~~ --- <!-- --> \\ \ x ab 1 = é √ ²
+\a \b \only \text \begin{align} \end{align} \\frac &lt; <!--assume:
 \begin \end {align} {alignat} {document} {proof} {frame} {verbatim} {e} \def \let \newcommand \item
-\newenvironment \NewDocumentCommand \DeclarePairedDelimiterX \newif \ifx \if \iffalse \else \fi \text
+\newenvironment \NewDocumentCommand \DeclarePairedDelimiterX \newif \ifx \if \iffalse \else \fi
 \csname \endcsname \frac \hat \section \input \usepackage \documentclass \ensuremath \verb \problem
-\IfValueTF \@ifstar \ifthenelse \newunicodechar \IfFileExists \import assume: derive:ignore {% %} math
+\IfValueTF \@ifstar \ifthenelse \newunicodechar \IfFileExists \import assume: derive:ignore
+{% %} math
 """.split()  # noqa: SIM905
 TEXTS = st.lists(
     st.sampled_from([*FRAGMENTS, " ", "\n", "\n\n"]) | st.text(max_size=2), max_size=30
