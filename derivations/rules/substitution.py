@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
+from typing import TypeGuard
 
 from derivations import terms as t
 from derivations.rules.monomials import (
@@ -119,7 +121,38 @@ def use_equations(equations: Mapping[Term, Term], reason: str) -> Rule:
                     break
         return None if after is term else after
 
-    return Rule("use", reason.replace("{", "{{").replace("}", "}}"), use)
+    return Rule("use", _literal(reason), use)
+
+
+def use_identity(old: Term, new: Term, reason: str) -> Rule:
+    """Replace a left side by its right side, whatever its free indices are called."""
+    indices = [name for name in t.names_in(old) if _is_index(name)]
+
+    def use(term: Term, context: Context) -> Term | None:
+        """Replace the left side by the right side."""
+        for renaming in _renamings(indices, term):
+            after = replaced(term, *(t.substitute(side, renaming) for side in (old, new)), context)
+            if after is not None:
+                return after
+        return None
+
+    return Rule("use", _literal(reason), use)
+
+
+def _is_index(name: object) -> TypeGuard[t.Symbol]:
+    return isinstance(name, t.Symbol) and name.kind == "index"
+
+
+def _renamings(indices: Sequence[Term], term: Term) -> Iterator[dict[Term, Term]]:
+    """Every way to give the indices those that are free in the term, after leaving them alone."""
+    yield {}
+    free = sorted(filter(_is_index, t.names_in(term)), key=str)
+    for chosen in product(free, repeat=len(indices)) if indices else ():
+        yield dict(zip(indices, chosen, strict=True))
+
+
+def _literal(reason: str) -> str:
+    return reason.replace("{", "{{").replace("}", "}}")
 
 
 @rule("substitute", reach="whole")

@@ -1,12 +1,15 @@
 """The author's API: all that a script needs besides the moves in `derivations.rules`."""
 
-from derivations.numeric.export import python_name
+from derivations.numeric import python_name
 from derivations.rules.backpropagation import adjoint
 from derivations.rules.gaussians import precision_of
+from derivations.rules.inverses import schur_complement
 from derivations.rules.piecewise import comparisons
 from derivations.sheet.derivation import Derivation
+from derivations.sheet.differences import finite_differences
 from derivations.sheet.drawings import computation_graph, network
 from derivations.sheet.entries import ScriptError
+from derivations.sheet.lagrange import constrained_optimum, lagrangian
 from derivations.sheet.sheet import Sheet
 from derivations.sheet.style import Style
 from derivations.sheet.symbols import has_property
@@ -24,6 +27,7 @@ from derivations.terms.build import (
     det,
     diag,
     distribution,
+    divergence,
     equal,
     exp,
     expectation,
@@ -82,20 +86,24 @@ __all__ = [
     "column",
     "comparisons",
     "computation_graph",
+    "constrained_optimum",
     "covariance",
     "density",
     "det",
     "diag",
     "distribution",
+    "divergence",
     "equal",
     "exp",
     "expectation",
+    "finite_differences",
     "grad",
     "hadamard",
     "has_property",
     "indicator",
     "integral",
     "inverse",
+    "lagrangian",
     "laplace",
     "log",
     "matrix",
@@ -112,6 +120,7 @@ __all__ = [
     "prose",
     "python_name",
     "relu",
+    "schur_complement",
     "sigmoid",
     "softmax",
     "sqrt",
