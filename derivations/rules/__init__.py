@@ -1,14 +1,16 @@
 """A lecturer's moves. Each proposes a step, and the judge decides it."""
 
 from derivations.rules.calculus import differentiate
-from derivations.rules.densities import standardise, write_out_density
+from derivations.rules.densities import recognise_density, standardise, write_out_density
 from derivations.rules.expanding import distribute, expand, expand_log
 from derivations.rules.expectation import (
     condition_on,
     expand_expectation,
     expand_variance,
+    expect_indicator,
     read_moments,
     second_moment,
+    split_expectation,
     write_out_expectation,
 )
 from derivations.rules.factoring import collect, factor
@@ -19,19 +21,38 @@ from derivations.rules.gaussians import (
     marginalise_gaussian,
     recognise_gaussian,
 )
+from derivations.rules.information import jensen, recognise_divergence, write_out_divergence
 from derivations.rules.integrals import expand_integral, integrate_density, leibniz, split_integral
+from derivations.rules.inverses import (
+    expand_determinant,
+    invert_blocks,
+    push_through,
+    scale_inverse,
+    woodbury,
+)
 from derivations.rules.linearity import drop_constants, pull_constants, sift, split_sum
 from derivations.rules.matrices import (
     cancel_inverses,
     count_ones,
     expand_trace,
+    gather_in_trace,
     insert_identity,
+    multiply_blocks,
     norm_as_trace,
     use_orthogonality,
     use_svd,
     work_out_entries,
 )
-from derivations.rules.moves import NotApplicable, Rewrite, Rule, Tactic, holds, rule, tactic
+from derivations.rules.moves import (
+    NotApplicable,
+    Rewrite,
+    Rule,
+    Tactic,
+    holds,
+    is_possible,
+    rule,
+    tactic,
+)
 from derivations.rules.piecewise import (
     compare_actions,
     drop_implied_conditions,
@@ -41,9 +62,13 @@ from derivations.rules.piecewise import (
 )
 from derivations.rules.probability import (
     bayes_rule,
+    complement,
     condition_as_ratio,
+    drop_conditions,
     insert_model,
     product_rule,
+    sum_out,
+    sum_rule,
     use_independence,
 )
 from derivations.rules.signs import decide_sign
@@ -62,6 +87,7 @@ __all__ = [
     "collect",
     "collect_quadratic",
     "compare_actions",
+    "complement",
     "complete_square",
     "condition_as_ratio",
     "condition_gaussian",
@@ -70,44 +96,61 @@ __all__ = [
     "decide_sign",
     "differentiate",
     "distribute",
+    "drop_conditions",
     "drop_constants",
     "drop_implied_conditions",
     "expand",
+    "expand_determinant",
     "expand_expectation",
     "expand_integral",
     "expand_log",
     "expand_trace",
     "expand_variance",
+    "expect_indicator",
     "factor",
     "fold",
+    "gather_in_trace",
     "holds",
     "insert_identity",
     "insert_model",
     "integrate_density",
+    "invert_blocks",
+    "is_possible",
+    "jensen",
     "join_ramps",
     "join_symmetric_cases",
     "leibniz",
     "marginalise_gaussian",
+    "multiply_blocks",
     "norm_as_trace",
     "product_rule",
     "pull_constants",
+    "push_through",
     "read_moments",
+    "recognise_density",
+    "recognise_divergence",
     "recognise_gaussian",
     "resolve_cases",
     "rule",
+    "scale_inverse",
     "second_moment",
     "sift",
     "simplify",
     "solve",
+    "split_expectation",
     "split_integral",
     "split_sum",
     "standardise",
+    "sum_out",
+    "sum_rule",
     "tactic",
     "unfold",
     "use_independence",
     "use_orthogonality",
     "use_svd",
+    "woodbury",
     "work_out_entries",
     "write_out_density",
+    "write_out_divergence",
     "write_out_expectation",
 ]

@@ -2,9 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from derivations import terms as t
-from derivations.rules.monomials import is_zero, monomial, summands
-from derivations.rules.moves import NotApplicable, holds, rule
+from derivations.rules.monomials import (
+    Monomial,
+    canonical,
+    is_zero,
+    monomial,
+    monomials,
+    summands,
+    total,
+)
+from derivations.rules.moves import NotApplicable, Rewrite, holds, rule
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
 from derivations.terms.build import call, log
@@ -121,3 +131,31 @@ def standardise(term: Term, context: Context) -> Term | None:
         case t.Cumulative(t.Distribution("normal", (mean, variance)), point):
             return build.normal_cdf((point - mean) / deviation(variance, context))
     return None
+
+
+@rule("a known density", reach="whole", tidies=False)
+def recognise_density(term: Term, context: Context, variable: t.Variable) -> Rewrite | None:
+    """(a − 1) log x + (b − 1) log(1 − x) = log Beta(x | a, b) + const, and likewise for Gamma."""
+    if isinstance(term, t.Statement) or not term.is_scalar:
+        return None
+    weights: dict[Hashable, list[Monomial]] = {}
+    for parts in monomials(term):
+        fixed, moving = parts.partition(lambda base: context.depends_on(base, variable))
+        if moving.scalars:
+            weights.setdefault(canonical(moving.term), []).append(fixed)
+
+    def weight(statistic: Term, *more: Term) -> Term:
+        found = weights.pop(canonical(statistic), [])
+        return total([*found, *map(monomial, more)], t.SCALAR, context)
+
+    first = weight(log(variable), t.ONE)
+    if canonical(variable) in weights:
+        rate = total((-part for part in monomials(weight(variable))), t.SCALAR, context)
+        found = build.distribution("gamma", first, rate)
+    else:
+        found = build.distribution("beta", first, weight(log(1 - variable), t.ONE))
+    needs = tuple(parameter > 0 for parameter in found.parameters)
+    if weights or not all(holds(need, context) for need in needs):
+        return None
+    reason = f"the shape of a {found.name} density"
+    return Rewrite(log(t.Density(found, variable)), reason, needs, "const", (variable,))

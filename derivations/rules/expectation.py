@@ -11,6 +11,7 @@ from derivations.rules.expanding import Selector, expanded
 from derivations.rules.linearity import LinearOperator
 from derivations.rules.monomials import Monomial, monomials, total, zero
 from derivations.rules.moves import Rewrite, rule
+from derivations.rules.probability import over_values
 from derivations.terms import Context, Term, build
 
 
@@ -44,24 +45,33 @@ def write_out_expectation(term: Term, context: Context) -> Term | None:
         return None
     body = term.arguments[0]
     averaged = _averaged(term, body, context)
-    fact = distribution_of(averaged[0], context, term.law) if len(averaged) == 1 else None
-    if fact is None:
+    if len(averaged) != 1:
         return None
-    variable, name = fact.variable, fact.distribution.name
-    if name in ("table", "bernoulli"):
-        values = fact.distribution.parameters[0] if name == "table" else build.choices(1, 0)
-        assert isinstance(values, t.Choices)
-        weighted = (
-            t.substitute(body, {variable: value})
-            * t.Probability((build.equal(variable, value),), term.given, term.law)
-            for value in values.values
-        )
-        return build.add(*weighted)
-    weighted_body = body * t.Probability((t.Outcome(variable, variable),), term.given, term.law)
-    if name in ("normal", "laplace"):
-        return build.integral(weighted_body, variable)
-    discrete = name in ("binomial", "poisson", "categorical")
-    return (t.Sum if discrete else t.Integral)(weighted_body, variable, t.Support(variable))
+
+    def weighted(event: Term, value: Term) -> Term:
+        chance = t.Probability((event,), term.given, term.law)
+        return t.substitute(body, {averaged[0]: value}) * chance
+
+    return over_values(averaged[0], weighted, context, term.law, avoid=term)
+
+
+@rule("the mean of an indicator")
+def expect_indicator(term: Term, context: Context) -> Term | None:
+    """E[1(A)] = P(A)."""
+    match term:
+        case t.Moment("expectation", (t.Indicator(event),), given, (), law):
+            return t.Probability((event,), given, law)
+    return None
+
+
+@rule("linearity of expectation")
+def split_expectation(term: Term, context: Context) -> Term | None:
+    """E[a f + b g + c] = a E[f] + b E[g] + c, with every bracket left closed."""
+    if not (isinstance(term, t.Moment) and term.kind == "expectation"):
+        return None
+    varies = _varies(term, context)
+    operator = LinearOperator(lambda body: replace(term, arguments=(body,)), varies, t.ONE, context)
+    return operator.spread(term.arguments[0])
 
 
 @rule("linearity of expectation")
@@ -106,11 +116,22 @@ def expand_variance(term: Term, context: Context) -> Term | None:
 
 @rule("second moment")
 def second_moment(term: Term, context: Context) -> Term | None:
-    """E[z²] = E[z]² + Var(z), and E[zzᵀ] = E[z] E[z]ᵀ + Var(z)."""
+    """E[zzᵀ] = E[z] E[z]ᵀ + Var(z), and E[zᵀAz] = E[z]ᵀ A E[z] + tr(A Var(z))."""
     match term:
+        case t.Moment("expectation", (t.Pow(t.Norm(z, "2"), t.TWO),)) if z.shape.is_column:
+            spread = replace(term, kind="variance", arguments=(z,))
+            return build.norm(replace(term, arguments=(z,))) ** 2 + build.tr(spread)
+        case t.Moment("expectation", (t.Mul((t.Transpose(same), *middle, z)),)) if z == same:
+            if not z.shape.is_column or any(map(_varies(term, context), middle)):
+                return None
+            mean = replace(term, arguments=(z,))
+            spread = replace(term, kind="variance", arguments=(z,))
+            return t.Mul((mean.T, *middle, mean)) + build.tr(build.multiply(*middle, spread))
         case t.Moment("expectation", (t.Pow(z, t.TWO),)) if z.is_scalar:
             square = replace(term, arguments=(z,)) ** 2
         case t.Moment("expectation", (t.Mul((z, t.Transpose(same))),)) if z == same:
+            if not z.shape.is_column:
+                return None
             square = replace(term, arguments=(z,)) * replace(term, arguments=(z,)).T
         case _:
             return None
@@ -122,7 +143,7 @@ def condition_on(term: Term, context: Context, variable: t.Variable) -> Rewrite 
     """E[x] = E[E[x | z]], and Var(x) = E[Var(x | z)] + Var(E[x | z])."""
     if not isinstance(term, t.Moment) or term.kind == "covariance" or term.over:
         return None
-    inner = replace(term, given=(*term.given, t.Outcome(variable, variable)))
+    inner = replace(term, given=(t.Outcome(variable, variable), *term.given))
     outer = replace(term, kind="expectation", arguments=(inner,))
     if term.kind == "expectation":
         return Rewrite(outer)

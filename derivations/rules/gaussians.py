@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations import terms as t
-from derivations.rules.dependence import ancestors, distribution_of, parents, subject
+from derivations.rules.dependence import ancestors, distribution_of, parents, random_variables
 from derivations.rules.differentials import Differentiator
 from derivations.rules.factoring import factored_in_groups, positive_first
 from derivations.rules.linear_forms import linear_form
@@ -96,11 +96,11 @@ def recognise_gaussian(term: Term, context: Context, variable: t.Variable) -> Re
 
 
 def _affine_mean(
-    child: Term, parent: t.Variable, context: Context
+    child: Term, parent: t.Variable, context: Context, law: str
 ) -> tuple[Term, Term, Term] | None:
     """(A, b, S), where the model says child | parent ~ N(A parent + b, S)."""
-    fact = distribution_of(child, context)
-    if fact is None or fact.distribution.name != "normal" or parents(child, context) != [parent]:
+    fact, above = distribution_of(child, context, law), parents(child, context, law)
+    if fact is None or fact.distribution.name != "normal" or above != [parent]:
         return None
     mean, covariance = fact.distribution.parameters
     form = linear_form(mean, parent, context)
@@ -119,13 +119,14 @@ def condition_gaussian(term: Term, context: Context) -> Term | None:
     Here C = (Σ⁻¹ + AᵀS⁻¹A)⁻¹.
     """
     match term:
-        case t.Probability((t.Outcome(hidden, point),), (t.Outcome(seen, observed),), t.MODEL):
-            prior, link = distribution_of(hidden, context), _affine_mean(seen, hidden, context)
+        case t.Probability((t.Outcome(hidden, point),), (t.Outcome(seen, observed),), law):
+            prior = distribution_of(hidden, context, law)
+            link = _affine_mean(seen, hidden, context, law)
         case _:
             return None
     if prior is None or link is None or prior.distribution.name != "normal":
         return None
-    if parents(hidden, context):
+    if parents(hidden, context, law):
         return None
     (mean, spread), (slope, offset, noise) = prior.distribution.parameters, link
     mean = zero(hidden.shape) if is_zero(mean) else mean
@@ -137,21 +138,24 @@ def condition_gaussian(term: Term, context: Context) -> Term | None:
 
 @rule("a marginal of a Gaussian is Gaussian")
 def marginalise_gaussian(term: Term, context: Context) -> Term | None:
-    """p(x) = N(x | E[x], Var(x)), where x and all that it depends on are linear-Gaussian."""
-    if not isinstance(term, t.Probability) or term.given or len(term.events) != 1:
+    """p(x | y) = N(x | E[x | y], Var(x | y)), where all that they depend on is linear-Gaussian."""
+    match term:
+        case t.Probability((t.Outcome(variable, point),), given, law):
+            seen = [event.variable for event in given if isinstance(event, t.Outcome)]
+        case _:
+            return None
+    drawn = [variable, *(each for each in seen if random_variables(each, context))]
+    involved = {*drawn, *ancestors(drawn, context, law)}
+    if len(seen) < len(given) or involved == {variable}:
         return None
-    (event,) = term.events
-    variable = subject(event)
-    if not isinstance(event, t.Outcome) or variable is None or not parents(variable, context):
-        return None
-    for other in (variable, *ancestors([variable], context)):
-        fact, above = distribution_of(other, context), parents(other, context)
+    for other in involved:
+        fact, above = distribution_of(other, context, law), parents(other, context, law)
         if fact is None or fact.distribution.name != "normal":
             return None
-        if above and _affine_mean(other, above[0], context) is None:
+        if above and _affine_mean(other, above[0], context, law) is None:
             return None
-    moments = build.expectation(variable), build.variance(variable)
-    return t.Density(build.normal(*moments), event.value)
+    mean = t.Moment("expectation", (variable,), given, law=law)
+    return t.Density(build.normal(mean, replace(mean, kind="variance")), point)
 
 
 def normalised(claim: Term) -> Term | None:
@@ -169,8 +173,11 @@ def normalised(claim: Term) -> Term | None:
 def precision_of(term: Term, variable: t.Variable) -> Term:
     """The P of a line that is written −½ zᵀPz + …, as `collect_quadratic` leaves it."""
     for parts in monomials(term):
-        match parts.scalars:
+        fixed, moving = parts.partition(lambda base: t.name_of(variable) in t.names_in(base))
+        match moving.scalars:
             case ((t.Mul((t.Transpose(first), *middle, last)), 1),) if first == last == variable:
                 matrix = Monomial(word=tuple(middle) or (t.Identity(variable.shape.rows),))
-                return (Monomial(-2 * parts.coefficient) * matrix).term
+                return (monomial(-t.TWO) * fixed * matrix).term
+            case ((base, 2),) if base == variable:
+                return (monomial(-t.TWO) * fixed).term
     raise NotApplicable(f"{term} has no term that is quadratic in {variable}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import pairwise
 
 from derivations import terms as t
 from derivations.rules.expanding import distributed, squared_norm
@@ -50,6 +51,28 @@ def expand_trace(term: Term, context: Context) -> Term | None:
         for part in distributed(summand, context, lambda f: _is_trace(f) or not f.is_scalar)
     ]
     return total(parts, term.shape, context)
+
+
+@rule("a scalar is its own trace", reach="innermost")
+def gather_in_trace(term: Term, context: Context, matrix: Term) -> Term | None:
+    """aᵀMb = tr(Mbaᵀ), and Σᵢ cᵢ tr(MAᵢ) = tr(M Σᵢ cᵢAᵢ) for an M that does not depend on i."""
+    if not isinstance(term, t.Mul | t.Sum) or not term.is_scalar:
+        return None
+    parts = monomial(term.body if isinstance(term, t.Sum) else term)
+    for base, power in parts.scalars:
+        others = parts * Monomial(scalars=((base, -power),))
+        match base, term:
+            case t.Mul(word), t.Mul() if power == 1 and word.count(matrix) == 1:
+                place = word.index(matrix)
+                return others.term * build.tr(t.Mul((*word[place:], *word[:place])))
+            case t.Call("trace", (t.Mul((first, *rest)),)), t.Sum() if (first, power) == (
+                matrix,
+                1,
+            ):
+                if not context.depends_on(matrix, term.variable):
+                    body = (others * Monomial(word=tuple(rest))).term
+                    return build.tr(matrix * replace(term, body=body))
+    return None
 
 
 def _is_trace(term: Term) -> bool:
@@ -207,3 +230,38 @@ def _matrix_product(
         return positive_first(tidy(build.add(*map(build.multiply, row, column)), context))
 
     return [[dot(row, column) for column in zip(*right, strict=True)] for row in left]
+
+
+@rule("block by block")
+def multiply_blocks(term: Term, context: Context) -> Term | None:
+    """Products of block matrices whose blocks fit, from both ends of the product inwards."""
+    factors = (
+        [_block_transpose(f, context) for f in term.factors] if isinstance(term, t.Mul) else []
+    )
+    places = [place for place, (left, right) in enumerate(pairwise(factors)) if _fit(left, right)]
+    if not places:
+        return None
+    for place in [places[-1], *(first for first in places[:1] if first + 1 < places[-1])]:
+        left, right = (_rows(factor) for factor in factors[place : place + 2])
+        cells = _matrix_product(left, right, context)
+        whole = cells[0][0] if len(cells) == len(cells[0]) == 1 else build.matrix(cells)
+        factors[place : place + 2] = [whole]
+    return t.Mul(tuple(factors))
+
+
+def _rows(term: Term) -> list[list[Term]]:
+    return [list(row) for row in term.rows] if isinstance(term, t.Matrix) else []
+
+
+def _block_transpose(term: Term, context: Context) -> Term:
+    if isinstance(term, t.Transpose) and (rows := _rows(term.operand)):
+        columns = zip(*rows, strict=True)
+        return build.matrix([[transposed(cell, context) for cell in each] for each in columns])
+    return term
+
+
+def _fit(left: Term, right: Term) -> bool:
+    """Whether the columns of one block matrix are divided like the rows of another."""
+    if not (isinstance(left, t.Matrix) and isinstance(right, t.Matrix)):
+        return False
+    return [cell.shape.columns for cell in left.rows[0]] == [r[0].shape.rows for r in right.rows]

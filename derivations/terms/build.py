@@ -255,3 +255,8 @@ def variance(body: TermLike, given: Term | Sequence[Term] = (), law: str = p.MOD
 
 def covariance(first: TermLike, second: TermLike, given: Term | Sequence[Term] = ()) -> Term:
     return p.Moment("covariance", (as_term(first), as_term(second)), _events(given))
+
+
+def divergence(first: Term, second: Term) -> Term:
+    """KL(first ‖ second), of two distributions, or of probabilities such as q(z) and p(z | x)."""
+    return p.Divergence(first, second)
