@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import render
 from derivations import terms as t
-from derivations.numeric.export import python_name
+from derivations.numeric import python_name
 from derivations.sheet.declarations import Declarer
 from derivations.sheet.entries import Conclusion, Display, Entry, JudgedStep, Prose, Task
 from derivations.sheet.lines import LineMaker

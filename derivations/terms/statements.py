@@ -42,10 +42,6 @@ PropertyName = Literal[
 class Statement(Term):
     """A term that is true or false."""
 
-    def __bool__(self) -> bool:
-        # Python reads 0 < p < 1 as (0 < p) and (p < 1), which would silently lose the first half.
-        raise TypeError(f"{self} has no truth value in Python; write 0 < p < 1 as 0 < p, p < 1")
-
 
 @node
 class Relation(Statement):
@@ -61,6 +57,12 @@ class Relation(Statement):
     sign: Sign
     right: Term
     variables: tuple[Variable, ...] = ()
+
+    def __bool__(self) -> bool:
+        # Python reads 0 < p < 1 as (0 < p) and (p < 1), which would silently lose the first half.
+        if self.sign in ("<", "<=", ">", ">="):
+            raise TypeError(f"{self} has no truth value in Python; write 0 < p < 1 as 0 < p, p < 1")
+        return True
 
 
 @node

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -93,7 +94,7 @@ def _matrix(e: Any) -> Term | None:
     if isinstance(e, sp.HadamardProduct):
         return build.hadamard(*e.args)
     if isinstance(e, sp.MatAdd):
-        return build.add(*e.args)
+        return _sum(e.args)
     if isinstance(e, sp.MatMul):
         factors = [factor for factor in e.args if factor not in (1, -1)]
         product = build.multiply(*factors)
@@ -104,11 +105,16 @@ def _matrix(e: Any) -> Term | None:
     return None
 
 
+def _sum(summands: Iterable[Any]) -> Term:
+    """SymPy has lost the author's order, so at least start with a positive term."""
+    terms = [from_sympy(summand) for summand in summands]
+    first = next((place for place, term in enumerate(terms) if not isinstance(term, n.Neg)), 0)
+    return build.add(terms.pop(first), *terms)
+
+
 def _arithmetic(e: Any) -> Term | None:
     if isinstance(e, sp.Add):
-        terms = e.as_ordered_terms()
-        leading = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
-        return build.add(leading, *(term for term in terms if term is not leading))
+        return _sum(e.as_ordered_terms())
     if not isinstance(e, sp.Mul | sp.Pow):
         return None
     if e.as_coeff_Mul()[0].is_negative:
