@@ -9,6 +9,7 @@ import typer
 
 from derivations.cli.build import build, list_sheets
 from derivations.cli.check import check
+from derivations.cli.new import new
 
 app = typer.Typer(
     add_completion=False,
@@ -21,6 +22,7 @@ app = typer.Typer(
 app.command()(build)
 app.command()(check)
 app.command("list")(list_sheets)
+app.command()(new)
 
 
 @app.callback()
