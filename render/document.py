@@ -107,7 +107,7 @@ class Line:
     numbered: bool = True
     boxed: bool = False
     blank: bool = False
-    """Leave room to write in place of the right side, which then appears in no file."""
+    """Leave room for the right side, which sets its size and appears in no file."""
     rule: str | None = None
     verdict: str | None = None
     substeps: tuple[Line, ...] = ()

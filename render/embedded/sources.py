@@ -153,7 +153,8 @@ class _Writer:
         if row.is_reason_only:
             right = "none"
         elif row.blank:
-            right = f"box({formula(lead + '{}')})+blank({row.blank.width:.1f}em,{row.blank.height:.1f}em)"
+            width, height = row.blank
+            right = f"box({formula(lead + '{}')})+blank({width:.1f}em,{height:.1f}em)"
         elif row.scale < 1:
             right = f"box({formula(lead + '{}')})+formula({formula(row.body)},{row.scale})"
         else:
