@@ -11,7 +11,8 @@ from derivations import terms as t
 from derivations.terms import build
 
 Kind = Literal[
-    "sign", "factor", "transpose", "order", "inverse", "index", "power", "direction", "function", "term"
+    "sign", "factor", "transpose", "order", "inverse", "index", "power", "direction", "function",
+    "term",
 ]  # fmt: skip
 
 _CONFUSED = {
@@ -30,6 +31,12 @@ _CONFUSED = {
     "normal_pdf": ("normal_cdf",),
     "normal_cdf": ("normal_pdf", "normal_quantile"),
     "normal_quantile": ("normal_cdf",),
+}
+_OPPOSITE: dict[str, Literal["min", "max", "argmin", "argmax"]] = {
+    "min": "max",
+    "max": "min",
+    "argmin": "argmax",
+    "argmax": "argmin",
 }
 _MINUS_ONE = t.Neg(t.ONE)
 
@@ -74,7 +81,7 @@ def _is_editable(parent: t.Term, place: int, child: t.Term) -> bool:
         case t.Binder() | t.Every() | t.Derivative() | t.Entry() | t.Slice():
             return place == 0
         case t.Pow():
-            return place == 0 or not isinstance(child, t.Number) and child != _MINUS_ONE
+            return place == 0 or (not isinstance(child, t.Number) and child != _MINUS_ONE)
         case t.At():
             return place != 1
         case t.Relation():
@@ -140,8 +147,7 @@ def _changes(term: t.Term, indices: tuple[t.Term, ...]) -> Iterator[tuple[Kind, 
         case t.Product(body, variable, domain):
             yield "function", t.Sum(body, variable, domain)
         case t.Extremum(goal=goal):
-            opposite = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin"}[goal]
-            yield "direction", replace(term, goal=opposite)  # type: ignore[arg-type]
+            yield "direction", replace(term, goal=_OPPOSITE[goal])
         case t.Divergence(first, second):
             yield "order", t.Divergence(second, first)
         case t.Probability(events, given) if given:

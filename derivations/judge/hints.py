@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from itertools import combinations, islice
 
@@ -20,11 +21,11 @@ _SQUARE: tuple[PropertyName, ...] = (
 
 
 def hint(claim: t.Term, context: t.Context) -> str | None:
+    deadline = time.process_time() + numeric.SECONDS / 2
     for extra in islice(_candidates(claim, context), _MOST_TRIES):
         assumed = context.assume(extra)
-        if all(
-            numeric.sample(claim, assumed, quick).outcome == "agrees" for quick in (True, False)
-        ):
+        reports = (numeric.sample(claim, assumed, quick, deadline) for quick in (True, False))
+        if all(report.outcome == "agrees" for report in reports):
             return f"holds if {in_words(extra)}"
     return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import time
 from functools import partial
 
 from derivations import numeric
@@ -25,51 +25,44 @@ _FAILURES = {
 
 
 class EngineBug(AssertionError):
-    """The algebra proved a claim that NumPy refutes."""
+    """The algebra proved a claim that NumPy refutes, or sampling broke down."""
 
 
 def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Judgement:
     """Decide a step.
 
     A claim that is proved needs to agree with one batch of worlds. With `cross_check`, which is for
-    tests, it gets the whole search, and a proof of a refuted claim raises `EngineBug`.
+    tests, it gets the whole search, and any fault of the engine raises `EngineBug`.
     """
     claim = step.claim
     if (flawed := _flaw(claim)) is not None:
         return flawed
     if step.role in ("definition", "premise"):
         return Judgement("given", _GIVEN[step.role])
-    tried = None
-    if step.role == "claim" and not cross_check:
-        report = numeric.sample(claim, context, quick=True)
+    sample = _Sampler(claim, cross_check)
+    unproved = None
+    if step.role == "cited" or cross_check:
+        report = sample(context)
+    elif (report := sample(context, quick=True)).outcome != "refuted":
         if report.outcome == "agrees":
-            tried = report.added
-            if _proves(claim, context.assume(*tried)):
-                return Judgement("proved", _PROVED, (*report.hypotheses, *tried))
-        if report.outcome != "refuted":
-            report = numeric.sample(claim, context)
-    else:
-        report = numeric.sample(claim, context)
+            if _proves(claim, context.assume(*report.added)):
+                return Judgement("proved", _PROVED, (*report.hypotheses, *report.added))
+            unproved = report.added
+        report = sample(context)
+
     cancelled: tuple[t.Term, ...] = ()
     if report.refutation is not None:
-        if cross_check and _proves(claim, context):
-            raise EngineBug(
-                f"{claim} is proved, and yet fails for {numeric.counterexample(report.refutation)}"
-            )
         for condition in hints.cancelled_factors(claim, context):
-            mended = numeric.sample(claim, context.assume(condition))
-            if mended.outcome == "agrees":
+            if (mended := sample(context.assume(condition))).outcome == "agrees":
                 report, cancelled = mended, (condition,)
                 break
     assumed = tuple(dict.fromkeys((*report.hypotheses, *cancelled, *report.added)))
     if report.refutation is not None:
-        return Judgement(
-            "wrong",
-            _failure(claim),
-            assumed,
-            find_counterexample=partial(numeric.counterexample, report.refutation),
-            find_hint=partial(hints.hint, claim, context),
-        )
+        example = partial(numeric.counterexample, report.refutation)
+        if cross_check and _proves(claim, context):
+            raise EngineBug(f"{claim} is proved, and yet fails for {example()}")
+        hint = partial(hints.hint, claim, context)
+        return Judgement("wrong", _failure(claim), assumed, None, example, hint)
     if step.role == "cited":
         sampled = "agrees with NumPy" if report.outcome == "agrees" else "could not be sampled"
         return Judgement("given", f"{_GIVEN['cited']}, which {sampled}", assumed)
@@ -77,19 +70,36 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
         return Judgement("unchecked", report.reason, assumed)
     proviso = "".join(f", provided that {hints.in_words(condition)}" for condition in cancelled)
     added = (*cancelled, *report.added)
-    if added != tried and _proves(claim, context.assume(*added)):
+    if added != unproved and _proves(claim, context.assume(*added)):
         return Judgement("proved", _PROVED + proviso, assumed)
     return Judgement("tested", "it agrees with NumPy in every sampled world" + proviso, assumed)
 
 
 def plausible(claim: t.Term, context: t.Context) -> bool:
     """Whether a claim survives one small batch of worlds. This is a filter, and no verdict."""
-    return _flaw(claim) is None and numeric.sample(claim, context, quick=True).outcome == "agrees"
+    return _flaw(claim) is None and _Sampler(claim)(context, quick=True).outcome == "agrees"
+
+
+class _Sampler:
+    """All the sampling of one step, under one clock."""
+
+    def __init__(self, claim: t.Term, strict: bool = False) -> None:
+        self._claim, self._strict = claim, strict
+        self._deadline = time.process_time() + numeric.SECONDS
+
+    def __call__(self, context: t.Context, quick: bool = False) -> numeric.Report:
+        try:
+            return numeric.sample(self._claim, context, quick, self._deadline)
+        except Exception as error:  # One step that trips the engine must not end a whole check.
+            if self._strict:
+                raise EngineBug(f"sampling {self._claim} failed") from error
+            return numeric.Report(
+                "undecided", f"an engine bug stopped it ({error!r}); please report it"
+            )
 
 
 def _flaw(claim: t.Term) -> Judgement | None:
-    parts: Iterator[t.Term] = t.walk(claim)
-    if any(count >= MOST_PARTS for count, _ in enumerate(parts)):
+    if any(count >= MOST_PARTS for count, _ in enumerate(t.walk(claim))):
         return Judgement("unchecked", f"it has over {MOST_PARTS} parts; write it with a sum sign")
     try:
         _ = claim.shape, hash(claim)

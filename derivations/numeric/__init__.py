@@ -1,8 +1,17 @@
 """The NumPy check: worlds that meet the hypotheses, and the value of every term in them."""
 
 from derivations.numeric.examples import counterexample
-from derivations.numeric.export import numpy_source, python_name
+from derivations.numeric.export import numpy_source
 from derivations.numeric.goals import unknowns_of
-from derivations.numeric.sampling import Report, sample
+from derivations.numeric.sampling import SECONDS, Report, sample
+from derivations.numeric.spelling import python_name
 
-__all__ = ["Report", "counterexample", "numpy_source", "python_name", "sample", "unknowns_of"]
+__all__ = [
+    "SECONDS",
+    "Report",
+    "counterexample",
+    "numpy_source",
+    "python_name",
+    "sample",
+    "unknowns_of",
+]

@@ -142,7 +142,7 @@ def _property(statement: t.Property, scope: Scope) -> Tree:
         return _between(flipped @ value, "=", linear.identity(columns, numbers))
     needed = {"full_rank": min(rows, columns), "full_column_rank": columns, "full_row_rank": rows}
     if name in needed or (name == "invertible" and rows == columns):
-        return _between(linear.rank(value, numbers), "=", numbers.number(needed.get(name, rows)))
+        return _between(linear.rank(value, numbers), "=", numbers.number(needed.get(name) or rows))
     if rows != columns:
         return _between(zero, "=", one)
     if name in ("symmetric", "idempotent"):

@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 
 from derivations import terms as t
-from derivations.numeric import comparisons, facts, solving
+from derivations.numeric import comparisons, solving
 from derivations.numeric.arithmetic import FINEST, PRECISE, Arithmetic, Array
 from derivations.numeric.comparisons import Comparison, Tree
 from derivations.numeric.plan import Plan
@@ -58,7 +58,7 @@ def _compared(coarse: Tree, fine: Tree, worlds: Worlds) -> Callable[[Comparison]
     alone = tolerant(worlds)
 
     def signs(leaf: Comparison) -> Array:
-        sign, gap, earlier = alone(leaf), leaf.gap, before.get(id(leaf), np.nan)
+        sign, gap, earlier = alone(leaf), leaf.gap, before.get(id(leaf), np.array(np.nan))
         steady = (gap == earlier) | (abs(gap - earlier) <= 1e-4 * abs(gap))
         shrunk = (abs(gap) <= 1e-6 * abs(earlier)) | (earlier == 0)
         sign = np.where((sign == 0) | steady, sign, np.where(shrunk & (sign == sign), 0, np.nan))
@@ -78,8 +78,7 @@ def _is_plain(tree: Tree) -> bool:
 
 
 def _is_equation(statement: t.Term, plan: Plan) -> bool:
-    parts = (part for term in plan.terms for part in facts.parts_of(term))
-    branching = any(isinstance(part, t.Cases | t.Indicator | t.Extremum) for part in parts)
+    branching = any(isinstance(part, t.Cases | t.Indicator | t.Extremum) for part in plan.parts)
     return getattr(statement, "sign", "") == "=" and not (branching or plan.conditions)
 
 

@@ -156,9 +156,7 @@ def _listed_mass(distribution: t.Distribution, x: Array, scope: Scope) -> Array:
     if distribution.name == "table":
         masses = [scope(mass) for mass in distribution.parameters[1:]]
     else:
-        masses = list(
-            np.moveaxis(functions.vec(scope(distribution.parameters[0])), -2, 0)[..., None]
-        )
+        masses = functions.entries(scope(distribution.parameters[0]))
     values = domains.listed(support(distribution), scope)[0]
     result, valid = 0 * total(x), _sums_to_one(sum(masses[1:], masses[0]), scope)
     for value, mass in zip(values, masses, strict=True):

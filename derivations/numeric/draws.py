@@ -12,8 +12,9 @@ import numpy as np
 from derivations import terms as t
 from derivations.numeric import comparisons, domains, facts, functions
 from derivations.numeric.arithmetic import Array, padded, transposed
-from derivations.numeric.model import RandomName
-from derivations.numeric.plan import Plan, Recipe
+from derivations.numeric.networks import RandomName
+from derivations.numeric.plan import Plan
+from derivations.numeric.recipes import Recipe
 from derivations.numeric.scope import Budget, Scope, Undecidable
 from derivations.numeric.worlds import Draw, Key, Values, Worlds
 
@@ -62,16 +63,15 @@ class Drawer:
         for symbol, column in zip(plan.dimensions, candidates.T, strict=True):
             scope = scope.bind(symbol, column[:, None, None].astype(float))
         fits = comparisons.truth(t.And(tuple(plan.size_facts)), scope)
-        return candidates[np.broadcast_to(padded(fits, 3)[:, 0, 0] == 1, len(candidates))]
+        return candidates.compress(
+            np.broadcast_to(padded(fits, 3)[:, 0, 0] == 1, len(candidates)), 0
+        )
 
     @cached_property
     def _costly(self) -> Array:
         """Which dimensions multiply the work of an average or an integral."""
         variables = [self._plan.model.example_of(name) for name in self._plan.model.random_names]
-        for term in self._plan.terms:
-            variables += [
-                part.variable for part in facts.parts_of(term) if isinstance(part, t.Integral)
-            ]
+        variables += [part.variable for part in self._plan.parts if isinstance(part, t.Integral)]
         sizes = {size for variable in variables for size in facts.size_symbols(variable)}
         return np.array([symbol in sizes for symbol in self._plan.dimensions], bool)
 
@@ -109,8 +109,7 @@ class Drawer:
 
     @cached_property
     def _marks(self) -> Array:
-        parts = (part for term in self._plan.terms for part in facts.parts_of(term))
-        numbers = {part.value for part in parts if isinstance(part, t.Number)}
+        numbers = {part.value for part in self._plan.parts if isinstance(part, t.Number)}
         return np.array([1.0, *sorted(float(n) for n in numbers if 1e-12 < n < 1e12)])
 
     def draw(self, sizes: Sizes, styles: Sequence[Style], seed: int) -> Draw:
@@ -168,9 +167,7 @@ class Drawer:
     def _coefficients(self, function: t.Function, scope: Scope) -> int:
         if function.size is None:
             return functions.coefficient_count(1, 1)
-        calls = (
-            p for term in self._plan.terms for p in facts.parts_of(term) if isinstance(p, t.Apply)
-        )
+        calls = (part for part in self._plan.parts if isinstance(part, t.Apply))
         inputs = {
             sum(math.prod(scope.sizes(argument.shape)) for argument in call.arguments)
             for call in calls
@@ -185,52 +182,71 @@ class Drawer:
     def _numbers(
         self, recipe: Recipe, styles: Array, shape: tuple[int, ...], random: np.random.Generator
     ) -> Array:
+        """The free numbers of one name. Between two bounds they are shares of the way."""
         style = styles[:, None, None, None]
-        share, coin, other = random.random((3, *shape))
-        manner, scale = random.random((2, shape[0], 1, 1, 1))
-        strict = any(strict for _, strict in recipe.lower + recipe.upper)
-        exact = (style == Style.WHOLE) | (style == Style.ZERO)
         if recipe.choices is not None or (recipe.whole and recipe.lower and recipe.upper):
-            return np.asarray(share)
+            return random.random(shape)
+        strict = any(strict for _, strict in recipe.lower + recipe.upper)
         if recipe.lower and recipe.upper:
-            edge = 10 ** (-4 * other)
-            marks = (1 + np.floor(share * 3)) / 4 if strict else np.floor(share * 3) / 2
-            inner = np.where(
-                style == Style.SCALED, np.where(coin < 0.5, edge, 1 - edge), 0.04 + 0.92 * share
-            )
-            return np.where(exact, marks, inner)
-
-        mixed = style == Style.MIXED
-        small = (style == Style.UNIT) | (mixed & (manner < 0.25))
-        size = np.where(small, 0.1 + 0.8 * share, 0.35 + 1.9 * share)
-        positive = (style == Style.POSITIVE) | small | ((style >= Style.MIXED) & (manner < 0.5))
-        negative = ~positive & ((coin < 0.5) | (mixed & (manner > 0.85)))
+            return _shares(style, strict, shape, random)
+        manner = random.random((len(styles), 1, 1, 1))
+        small = (style == Style.UNIT) | ((style == Style.MIXED) & (manner < 0.25))
         if recipe.whole:
-            size = np.floor(share * np.where(style == Style.SCALED, 12, 5))
-            if not recipe.counts:
-                marks = np.minimum(self._marks[(other * len(self._marks)).astype(int)], 500)
-                size = np.where(style == Style.MARKS, np.floor(marks + 3 * share - 1).clip(0), size)
-        elif styles.max() > Style.MIXED:
-            size = np.where(style == Style.SCALED, size * 10 ** (5 * scale - 2.5), size)
-            marks = self._marks[(other * len(self._marks)).astype(int)]
-            beside = np.where(share < 0.4, 1, np.where(share < 0.7, 0.7 + 0.6 * coin, 3 * share))
-            size = np.where(style == Style.MARKS, marks * beside, size)
-            size = np.where(exact, np.floor(0.5 + share * 2.4) * (style != Style.ZERO), size)
+            size = self._whole_sizes(style, recipe.counts, shape, random)
+        else:
+            size = self._sizes(style, small, shape, random)
         if recipe.lower or recipe.upper:
             return np.where(size == 0, float(strict and not recipe.whole), size)
-        value = np.where(negative, -size, size)
-        if shape[-1] == shape[-2] > 1 and not recipe.whole:
-            if recipe.properties & {"positive_definite", "positive_semidefinite"}:
-                # These are the entries of a Cholesky factor, kept well away from singular.
-                diagonal = np.where(
-                    (value == 0) & ("positive_definite" in recipe.properties), 1, value
-                )
-                return np.where(
-                    np.eye(shape[-1], dtype=bool), diagonal, np.where(exact, value, value / 3)
-                )
-            if not recipe.properties:
-                definite = value @ transposed(value) / (2 * shape[-1]) + np.eye(shape[-1]) / 2
-                return np.where(
-                    style == Style.POSITIVE, (definite + transposed(definite)) / 2, value
-                )
-        return value
+        positive = (style == Style.POSITIVE) | small | ((style >= Style.MIXED) & (manner < 0.5))
+        negative = (random.random(shape) < 0.5) | ((style == Style.MIXED) & (manner > 0.85))
+        value = np.where(negative & ~positive, -size, size)
+        is_square = shape[-1] == shape[-2] > 1 and not recipe.whole
+        return _square(value, style, recipe.properties) if is_square else value
+
+    def _whole_sizes(
+        self, style: Array, small: bool, shape: tuple[int, ...], random: np.random.Generator
+    ) -> Array:
+        share = random.random(shape)
+        size = np.floor(share * np.where(style == Style.SCALED, 12, 5))
+        marks = np.floor(random.choice(self._marks, shape) + 3 * share - 1).clip(0, 500)
+        return np.where((style == Style.MARKS) & (not small), marks, size)
+
+    def _sizes(
+        self, style: Array, small: Array, shape: tuple[int, ...], random: np.random.Generator
+    ) -> Array:
+        share, other = random.random((2, *shape))
+        size = np.where(small, 0.1 + 0.8 * share, 0.35 + 1.9 * share)
+        if style.max() <= Style.MIXED:
+            return size
+        scaled = size * 10 ** (5 * random.random(style.shape) - 2.5)
+        beside = np.where(share < 0.4, 1, np.where(share < 0.7, 0.7 + 0.6 * other, 3 * share))
+        marks = self._marks[random.integers(len(self._marks), size=shape)] * beside
+        whole = np.floor(0.5 + share * 2.4)
+        return np.choose(np.maximum(style - Style.MIXED, 0), [size, scaled, whole, marks, 0 * size])
+
+
+def _is_exact(style: Array) -> Array:
+    return np.asarray((style == Style.WHOLE) | (style == Style.ZERO))
+
+
+def _shares(
+    style: Array, strict: bool, shape: tuple[int, ...], random: np.random.Generator
+) -> Array:
+    share, other = random.random((2, *shape))
+    edge = np.where(share < 0.5, 10 ** (-4 * other), 1 - 10 ** (-4 * other))
+    simple = (1 + np.floor(share * 3)) / 4 if strict else np.floor(share * 3) / 2
+    inner = np.where(style == Style.SCALED, edge, 0.04 + 0.92 * share)
+    return np.where(_is_exact(style), simple, inner)
+
+
+def _square(value: Array, style: Array, properties: set[str]) -> Array:
+    order = value.shape[-1]
+    if properties & {"positive_definite", "positive_semidefinite"}:
+        # These are the entries of a Cholesky factor, kept well away from singular.
+        diagonal = np.where((value == 0) & ("positive_definite" in properties), 1, value)
+        others = np.where(_is_exact(style), value, value / 3)
+        return np.where(np.eye(order, dtype=bool), diagonal, others)
+    # A matrix of which nothing is said may still have to be a covariance.
+    definite = value @ transposed(value) / (2 * order) + np.eye(order) / 2
+    wanted = (style == Style.POSITIVE) & (not properties)
+    return np.where(wanted, (definite + transposed(definite)) / 2, value)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
@@ -13,8 +16,9 @@ from derivations.numeric.arithmetic import FINEST, FLOAT, PRECISE, Array, rough
 from derivations.numeric.confirming import World, tolerant
 from derivations.numeric.draws import Drawer, Style
 from derivations.numeric.interpreter import label_code
-from derivations.numeric.sampling import Refutation, Search
+from derivations.numeric.sampling import Refutation
 from derivations.numeric.scope import Budget, Undecidable
+from derivations.numeric.search import Search
 from derivations.numeric.worlds import Values, Worlds
 
 _TRIES = 48
@@ -27,7 +31,9 @@ def counterexample(refutation: Refutation) -> dict[str, object]:
             world = next(_smaller(refutation), refutation.world)
     except Undecidable:
         world = refutation.world
-    shown, budget = refutation.goal.shown, Budget()
+    shown, budget = refutation.goal.shown, Budget(math.inf)
+    if world.system is not None:
+        world = replace(world, system=replace(world.system, budget=budget))
     with PRECISE.active():
         world = world.refined(PRECISE)
         coarse = world.realised(PRECISE, budget)
@@ -46,7 +52,7 @@ def counterexample(refutation: Refutation) -> dict[str, object]:
 
 
 def _smaller(refutation: Refutation) -> Iterator[World]:
-    plan, budget = refutation.world.plan, Budget(work=5e7, seconds=1.0)
+    plan, budget = refutation.world.plan, Budget(5e7, time.process_time() + 1)
     search = Search(refutation.goal, plan.context, budget)
     drawer, count = Drawer(plan, budget), len(plan.dimensions)
     rows = sorted(islice(product((1, 2, 3), repeat=count), 3**6), key=sum)
@@ -81,7 +87,7 @@ def _plain(value: float, labels: dict[float, str]) -> object:
 
 def _listed(value: Array, shape: t.Shape, worlds: Worlds) -> object:
     """A number, a list for a vector, or a list of rows."""
-    parts = (part for term in worlds.plan.terms for part in t.walk(term))
+    parts = worlds.plan.parts
     labels = {label_code(part): part.name for part in parts if isinstance(part, t.Label)}
     rows = [
         [_plain(float(x), labels) for x in row] for row in rough(value).reshape(value.shape[-2:])

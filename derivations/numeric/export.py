@@ -2,73 +2,13 @@
 
 from __future__ import annotations
 
-import keyword
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from derivations import terms as t
+from derivations.numeric.spelling import CALLS, DISTRIBUTIONS, NORMS, python_name
 
 _COMPARISON, _SUM, _PRODUCT, _UNARY, _POWER, _ATOM = range(6)
-_FONTS = r"\\(?:math[a-z]+|boldsymbol|bm|text[a-z]*|operatorname|vec|rm|bf)(?![a-zA-Z])"
-_ACCENTS = r"\\(?:wide)?(bar|hat|tilde|dot|overline)(?![a-zA-Z])\s*(\{[^{}]*\}|\\?\w+)"
-_RESERVED = (
-    "np",
-    "special",
-    "stats",
-    "integrate",
-    "result",
-    "sum",
-    "range",
-    "min",
-    "max",
-    "int",
-    "_",
-)
-
-_CALLS = {
-    **{name: f"np.{name}({{}})" for name in ("exp", "log", "sin", "cos", "tan", "arctan", "sinh")},
-    **{name: f"np.{name}({{}})" for name in ("cosh", "tanh", "sqrt", "abs", "sign")},
-    **{name: f"special.{name}({{}})" for name in ("erf", "logit", "gamma", "digamma")},
-    "artanh": "np.arctanh({})",
-    "softplus": "np.logaddexp(0, {})",
-    "factorial": "special.gamma({} + 1)",
-    "sigmoid": "special.expit({})",
-    "relu": "np.maximum({}, 0)",
-    "normal_pdf": "stats.norm.pdf({})",
-    "normal_cdf": "special.ndtr({})",
-    "normal_quantile": "special.ndtri({})",
-    "maximum": "np.maximum({}, {})",
-    "minimum": "np.minimum({}, {})",
-    "power": "np.float_power({}, {})",
-    "beta": "special.beta({}, {})",
-    "binomial": "special.binom({}, {})",
-    "delta": "np.where(np.equal({}, {}), 1.0, 0.0)",
-    "trace": "np.trace({})",
-    "det": "np.linalg.det({})",
-    "diag": "np.diag({})",
-    "softmax": "special.softmax({}, axis=-1)",
-    "rank": "np.linalg.matrix_rank({})",
-    "vec": "np.ravel({}, order='F')",
-}
-_DISTRIBUTIONS = {
-    "normal": "stats.norm({0}, np.sqrt({1}))",
-    "laplace": "stats.laplace({0}, {1})",
-    "uniform": "stats.uniform({0}, {1} - ({0}))",
-    "exponential": "stats.expon(scale=1 / ({0}))",
-    "gamma": "stats.gamma({0}, scale=1 / ({1}))",
-    "beta": "stats.beta({0}, {1})",
-    "dirichlet": "stats.dirichlet({0})",
-    "bernoulli": "stats.bernoulli({0})",
-    "binomial": "stats.binom({0}, {1})",
-    "poisson": "stats.poisson({0})",
-}
-_NORMS = {
-    "2": "np.linalg.norm({})",
-    "1": "np.sum(np.abs({}))",
-    "inf": "np.max(np.abs({}))",
-    "spectral": "np.linalg.norm({}, 2)",
-}
 
 
 class _NoFormula(Exception):
@@ -95,16 +35,6 @@ def numpy_source(term: t.Term, context: t.Context) -> str | None:
         return _Writer(context).module(term) if t.is_well_shaped(term) else None
     except (_NoFormula, RecursionError):
         return None
-
-
-def python_name(latex: str) -> str:
-    """Only letters, digits and underscores survive, so no text of the author's is ever run."""
-    text = re.sub(r"\{\s*(\\?\w+)\s*\}", r" \1 ", re.sub(_FONTS, "", latex))
-    text = re.sub(_ACCENTS, r" \2 \1 ", text).replace("overline", "bar")
-    words = re.findall(r"[A-Za-z0-9]+", text.replace("'", " prime ").replace("*", " star "))
-    name = "_".join(words) or "value"
-    name = f"x{name}" if name[0].isdigit() else name
-    return f"{name}_" if keyword.iskeyword(name) or name in _RESERVED else name
 
 
 def _axes(shape: t.Shape) -> list[t.Term]:
@@ -310,7 +240,7 @@ class _Writer:
                 return _Code(f"{code.within(_ATOM)}.T") if len(_axes(term.shape)) == 2 else code
             case t.Norm(operand, order):
                 return _Code(
-                    ("np.abs({})" if operand.is_scalar else _NORMS[order]).format(
+                    ("np.abs({})" if operand.is_scalar else NORMS[order]).format(
                         self._write(operand).text
                     )
                 )
@@ -318,8 +248,8 @@ class _Writer:
                 return self._call(term)
             case t.Cases(branches):
                 text = "np.nan"
-                for value, condition in reversed(branches):
-                    chosen = self._write(value).text
+                for outcome, condition in reversed(branches):
+                    chosen = self._write(outcome).text
                     text = (
                         chosen
                         if condition is None
@@ -330,7 +260,7 @@ class _Writer:
                 return _Code(f"int({self._write(condition).text})")
             case t.Binder() | t.At() if isinstance(term.variable, t.Symbol):
                 return self._binder(term, term.variable)
-            case t.Density() | t.Cumulative() if term.distribution.name in _DISTRIBUTIONS:
+            case t.Density() | t.Cumulative() if term.distribution.name in DISTRIBUTIONS:
                 return self._density(term)
         return self._statement(term)
 
@@ -408,7 +338,7 @@ class _Writer:
             return self._write(first)
         if len(others) > 1:
             return self._write(t.Call(term.name, (first, t.Call(term.name, tuple(others)))))
-        return _Code(_CALLS[term.name].format(*(self._write(a).text for a in term.arguments)))
+        return _Code(CALLS[term.name].format(*(self._write(a).text for a in term.arguments)))
 
     def _binder(self, term: t.Binder | t.At, variable: t.Symbol) -> _Code:
         name, outer = self._name(variable), self._bound
@@ -444,7 +374,7 @@ class _Writer:
     def _density(self, term: t.Density | t.Cumulative) -> _Code:
         law = term.distribution
         parameters = [self._write(parameter).text for parameter in law.parameters]
-        frozen = _DISTRIBUTIONS[law.name].format(*parameters)
+        frozen = DISTRIBUTIONS[law.name].format(*parameters)
         if law.name == "normal" and not law.is_scalar:
             mean = "None" if law.parameters[0] == t.ZERO else parameters[0]
             frozen = f"stats.multivariate_normal({mean}, {parameters[1]})"

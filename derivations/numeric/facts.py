@@ -114,8 +114,8 @@ def relevant(terms: Iterable[t.Term], context: t.Context) -> tuple[list[t.Term],
     needed: set[t.Name] = set()
     for term in terms:
         needed |= context.dependencies(term) | _also_needed(term, context)
-    waiting = {fact: context.dependencies(fact) for fact in facts if not _is_declaration(fact)}
-    waiting |= {fact: frozenset() for fact in facts if _is_declaration(fact)}
+    waiting = {fact: context.dependencies(fact) for fact in facts if not is_declaration(fact)}
+    waiting |= {fact: frozenset() for fact in facts if is_declaration(fact)}
     while found := [fact for fact, names in waiting.items() if _bears(fact, names, needed)]:
         for fact in found:
             del waiting[fact]
@@ -136,7 +136,7 @@ def _also_needed(term: t.Term, context: t.Context) -> frozenset[t.Name]:
     return frozenset[t.Name](size_symbols(term)).union(*random)
 
 
-def _is_declaration(fact: t.Term) -> bool:
+def is_declaration(fact: t.Term) -> bool:
     return isinstance(unwrapped(fact)[0], DECLARATIONS)
 
 

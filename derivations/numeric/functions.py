@@ -87,6 +87,10 @@ def vec(x: Array) -> Array:
     return transposed(x).reshape(*x.shape[:-2], x.shape[-2] * x.shape[-1], 1)
 
 
+def entries(x: Array) -> list[Array]:
+    return list(np.moveaxis(vec(x), -2, 0)[..., None])
+
+
 _COMPOSED: dict[str, Callable[..., Array]] = {
     "abs": lambda _, x: abs(x),
     "sign": _sign,

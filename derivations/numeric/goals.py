@@ -94,7 +94,7 @@ def _twin(
     setting: list[t.Term] = []
     if name in context.random_names:
         setting.append(t.Within(twin, t.Support(variable)))
-    for fact in (piece for fact in context.facts for piece in facts.conjuncts(fact)):
+    for fact in (piece for whole in context.facts for piece in facts.conjuncts(whole)):
         body, ranges = facts.unwrapped(fact)
         is_equation = isinstance(body, t.Relation) and body.sign == "="
         if name not in t.names_in(fact) or isinstance(body, facts.DECLARATIONS):
@@ -212,7 +212,9 @@ def _attained(
     yield far
     # Moving towards an admissible rival stays in the domain, if that is convex.
     rival = next(fact.element for fact in reversed(far.setting) if isinstance(fact, t.Within))
-    steps = [t.Add((place, t.Mul((_tenth_power(k), difference(rival, place))))) for k in (-3, -12)]
+    steps: list[t.Term] = [
+        t.Add((place, t.Mul((_tenth_power(k), difference(rival, place))))) for k in (-3, -12)
+    ]
     if far.setting == (t.Within(rival, t.REALS),):
         steps.append(difference(place, t.Mul((_tenth_power(-12), difference(rival, place)))))
     near = t.And(tuple(_at_most(optimum, best, step) for step in steps))

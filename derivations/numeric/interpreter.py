@@ -181,7 +181,7 @@ def _whole_power(matrix: t.Term, power: int, scope: Scope) -> Array:
         base = linear.inverse(base, scope.numbers)
         scope.require((base == base) | ~defined, lambda: t.Property(matrix, "invertible"))
     if not power:
-        return linear.identity(base.shape[-1], scope.numbers) + 0 * base
+        return np.asarray(linear.identity(base.shape[-1], scope.numbers) + 0 * base)
     return reduce(lambda left, right: _times(left, right, scope), [base] * abs(power))
 
 
@@ -200,7 +200,7 @@ def _norm(term: t.Norm, scope: Scope) -> Array:
     if term.order == "1":
         return total(abs(value))
     if term.order == "inf":
-        return largest(*np.moveaxis(functions.vec(abs(value)), -2, 0)[..., None])
+        return largest(*functions.entries(abs(value)))
     squares = linear.eigensystem(transposed(value) @ value, numbers)[0]
     return numbers.apply("sqrt", squares[..., -1:])
 

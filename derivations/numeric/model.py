@@ -7,18 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, permutations
 
 from derivations import terms as t
 from derivations.numeric import distributions, facts
+from derivations.numeric.networks import Graph, Independence, RandomName, network
 from derivations.numeric.scope import Undecidable
 
-RandomName = t.Symbol | t.Family
 Read = t.Variable | t.Family
 """A variable, or all the members of a family."""
-
-_Graph = dict[RandomName, tuple[RandomName, ...]]
-_MOST_ORDERS = 720
 
 
 @dataclass(frozen=True)
@@ -228,20 +224,20 @@ class Model:
                 domain = self.support(self.example_of(name))
                 if not isinstance(domain, t.Interval) and t.INFINITY not in t.children(domain):
                     names.insert(0, name)
-        named: _Graph = {}
+        named: Graph = {}
         for name, known in self._laws[law].items():
             reached = {
                 n for d in self.distributions_of(name, law) for n in self._context.dependencies(d)
             }
             if known:
                 named[name] = tuple(n for n in self._laws[law] if n in reached and n != name)
-        graph = _graph(names, named, list(self._independences(law, [*names, *named])))
+        graph = network(names, named, list(self._independences(law, [*names, *named])))
         return {
             name: Table(f"#{law} of {name.name}", name, graph[name], self._is_identical(name))
             for name in names
         }
 
-    def _independences(self, law: str, names: list[RandomName]) -> Iterator[_Independence]:
+    def _independences(self, law: str, names: list[RandomName]) -> Iterator[Independence]:
         for fact in self._context.of_type(t.Independent):
             first, second, given = (
                 frozenset(name_of(v) for v in side if name_of(v) in names)
@@ -374,49 +370,3 @@ def density_equation(fact: t.Distributed) -> t.Relation:
     given = tuple(t.Outcome(variable, variable) for variable in fact.given)
     density = t.Probability((t.Outcome(fact.variable, fact.variable),), given, fact.law)
     return t.Relation(density, "=", t.Density(fact.distribution, fact.variable))
-
-
-_Independence = tuple[frozenset[RandomName], frozenset[RandomName], frozenset[RandomName]]
-
-
-def _graph(names: list[RandomName], named: _Graph, independences: list[_Independence]) -> _Graph:
-    """A network with every edge but those between variables that are called independent."""
-
-    def may_feed(parent: RandomName, child: RandomName) -> bool:
-        if isinstance(parent, t.Family) and parent.counts != getattr(child, "counts", None):
-            return False
-        return not any(
-            (parent in a and child in b) or (parent in b and child in a)
-            for a, b, _ in independences
-        )
-
-    def symbols_lead(order: tuple[RandomName, ...]) -> bool:
-        families = [isinstance(name, t.Family) for name in order]
-        return families == sorted(families)
-
-    first = sorted(names, key=lambda name: isinstance(name, t.Family))
-    for order in filter(symbols_lead, islice(permutations(first), _MOST_ORDERS)):
-        graph = {
-            name: tuple(parent for parent in order[:place] if may_feed(parent, name))
-            for place, name in enumerate(order)
-        }
-        if all(_separated(graph | named, *independence) for independence in independences):
-            return graph
-    raise Undecidable("the stated independences fit no Bayesian network; state fewer of them")
-
-
-def _separated(
-    graph: _Graph,
-    first: frozenset[RandomName],
-    second: frozenset[RandomName],
-    given: frozenset[RandomName],
-) -> bool:
-    """d-separation: no path avoids `given` in the moral graph of the ancestors."""
-    ancestors = set(first | second | given)
-    while more := {parent for name in ancestors for parent in graph[name]} - ancestors:
-        ancestors |= more
-    cliques = [{name, *graph[name]} - given for name in ancestors]
-    reached = set(first)
-    while more := {name for clique in cliques if clique & reached for name in clique} - reached:
-        reached |= more
-    return reached.isdisjoint(second)

@@ -3,119 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from derivations import terms as t
 from derivations.numeric import facts
-from derivations.numeric.model import Model, name_of
+from derivations.numeric.model import Model
+from derivations.numeric.readings import (
+    as_property,
+    for_every_index,
+    for_every_outcome,
+    for_first_member,
+    is_equation,
+    is_untestable,
+    random_definitions,
+    size_needs,
+)
+from derivations.numeric.recipes import Recipe
 from derivations.numeric.scope import Undecidable
 from derivations.numeric.structure import Structure
 
 _RANKS = frozenset({"invertible", "full_rank", "full_column_rank", "full_row_rank"})
-_DEFINITE = frozenset({"positive_definite", "positive_semidefinite"})
-_COMBINABLE = (
-    _DEFINITE | {"symmetric", "diagonal"},
-    frozenset({"symmetric", "idempotent"}),
-    frozenset({"orthogonal", "orthonormal_columns"}),
-)
-"""Properties that one construction gives together."""
-
-
-@dataclass
-class Recipe:
-    """How the value of one name is made from free numbers."""
-
-    lower: list[tuple[t.Term, bool]] = field(default_factory=list)
-    """Each bound, and whether it is strict."""
-    upper: list[tuple[t.Term, bool]] = field(default_factory=list)
-    choices: t.Choices | t.Support | None = None
-    whole: bool = False
-    counts: bool = False
-    """Whether it is the limit of a sum, and so must stay small."""
-    properties: set[str] = field(default_factory=set)
-    equals: t.Term | None = None
-    svd: t.TruncatedSvd | None = None
-
-    @property
-    def is_continuous(self) -> bool:
-        return not self.whole and self.choices is None and self.equals is None and self.svd is None
-
-    @property
-    def sources(self) -> list[t.Term]:
-        others = (self.choices, self.equals, None if self.svd is None else self.svd.matrix)
-        return [bound for bound, _ in self.lower + self.upper] + [
-            o for o in others if o is not None
-        ]
-
-
-def _as_property(fact: t.Term) -> t.Term:
-    match fact:
-        case t.Relation(a, "=", t.Transpose(b)) | t.Relation(t.Transpose(a), "=", b) if a == b:
-            return t.Property(a, "symmetric")
-        case t.Relation(t.Mul((t.Transpose(a), b)), "=", t.Identity()) if a == b:
-            return t.Property(a, "orthonormal_columns")
-        case t.Relation(t.Mul((a, t.Transpose(b))), "=", t.Identity()) if a == b and t.is_square(
-            a.shape
-        ):
-            return t.Property(a, "orthogonal")
-        case t.Relation(t.Pow(a, t.TWO), "=", b) if a == b and not a.is_scalar:
-            return t.Property(a, "idempotent")
-        case t.Relation(a, "succ" | "succeq" as sign, b) if b == t.ZERO or isinstance(b, t.Zeros):
-            return t.Property(a, "positive_definite" if sign == "succ" else "positive_semidefinite")
-    return fact
-
-
-def _is_untestable(fact: t.Term) -> bool:
-    return not t.is_well_shaped(fact) or any(
-        isinstance(part, t.BigO)
-        or (isinstance(part, t.Relation) and part.sign in ("const", "propto"))
-        for part in facts.parts_of(fact)
-    )
 
 
 class Plan:
+    """The recipe of every name that some terms need, and the conditions that are left over."""
+
     def __init__(self, terms: Sequence[t.Term], context: t.Context) -> None:
         self.stated, needed = facts.relevant(terms, context)
         """The hypotheses that bear on the terms."""
-        for fact in self.stated:
-            if isinstance(facts.unwrapped(fact)[0], facts.DECLARATIONS) and not t.is_well_shaped(
-                fact
-            ):
+        for fact in filter(facts.is_declaration, self.stated):
+            if not t.is_well_shaped(fact):
                 raise Undecidable(f"it rests on {fact}, which is ill-shaped")
-        usable = [f for f in self.stated if isinstance(f, t.Definition) or not _is_untestable(f)]
+        usable = [f for f in self.stated if facts.is_declaration(f) or not is_untestable(f)]
         self.complete = len(usable) == len(self.stated)
-        """Whether every hypothesis is built into the worlds."""
-        self.context = t.Context(tuple(_random_definitions(usable)))
+        """Whether the worlds are true to every hypothesis, so that they can refute a claim."""
+        self.context = t.Context(tuple(random_definitions(usable)))
         self.model = Model(self.context, terms)
+        self.terms = [*terms, *self.context.facts]
+        self.parts = [part for term in self.terms for part in facts.parts_of(term)]
         self._structures: dict[frozenset[t.Name], Structure] = {}
         self._meanings: dict[t.Term, t.Term | None] = {}
-        definitions = self.context.definitions
-        self.terms = [*terms, *self.context.facts]
-        needed.update(self.model.parameters)
-        implied = [
-            fact
-            for fact in self.model.implied
-            if not isinstance(fact, t.Within) or fact.element in needed
-        ]
-        sizes = frozenset[t.Symbol]().union(*map(facts.size_symbols, self.terms))
-        sizes = sizes.union(*(self.context.dependencies(size) for size in sizes))  # type: ignore[arg-type]
-        free = [name for name in facts.in_order(needed | sizes) if name not in definitions]
-        self.dimensions = [name for name in free if isinstance(name, t.Symbol) and name in sizes]
-        self.recipes = {name: Recipe() for name in free if name not in sizes}
+
+        written = {size for term in self.terms for size in facts.size_symbols(term)}
+        sizes = {name for size in written for name in self.context.dependencies(size)}
+        names = {*needed, *sizes, *self.model.parameters} - self.context.definitions.keys()
+        self.dimensions = [n for n in facts.in_order(names & sizes) if isinstance(n, t.Symbol)]
+        self.recipes = {name: Recipe() for name in facts.in_order(names - sizes)}
         self.size_facts: list[t.Term] = []
+        self.hypotheses: list[t.Term] = []
+        """All that a counterexample must meet, besides the facts about sizes."""
         self.conditions: list[t.Term] = []
         """What is not met by construction: its equations are solved, and the rest is checked."""
         self.checks: list[t.Term] = []
         """What the construction meets as a rule, but not always."""
-        self.hypotheses: list[t.Term] = []
         self.constrained: set[t.Name] = set()
         """Random variables with a condition on their present value alone."""
+
         self._count_up()
-        stated = [self._generalised(fact) for fact in self.context.facts]
+        stated = [for_every_index(fact, self.context) for fact in self.context.facts]
+        stated += [
+            f for f in self.model.implied if not isinstance(f, t.Within) or f.element in names
+        ]
         # Equations come last, so that they know which symbols are otherwise free.
-        for fact in sorted(stated + implied, key=_is_equation):
-            self._add(self._for_every_outcome(self._for_first_member(fact)))
+        for fact in sorted(stated, key=is_equation):
+            self._add(for_every_outcome(for_first_member(fact, self.model), self.model))
         self._default_ranges()
+        self.complete &= not any(map(self._may_be_a_definition, self.recipes))
 
     def structure(self, *variables: t.Variable) -> Structure:
         names = frozenset(map(t.name_of, variables))
@@ -147,74 +99,28 @@ class Plan:
                 recipe.whole = True
 
     def _default_ranges(self) -> None:
-        for term in self.terms:
-            for index, domain in facts.index_ranges(term):
-                recipe = self.recipes.get(index)
-                if recipe is not None and not recipe.upper and recipe.choices is None:
-                    self._confine(index, domain)
-            for part in facts.parts_of(term):
-                for limit in t.children(part) if isinstance(part, t.Range) else ():
-                    recipe = self.recipes.get(limit) if isinstance(limit, t.Symbol) else None
-                    if recipe is not None:
-                        recipe.whole = recipe.counts = True
-                        recipe.lower = recipe.lower or [(t.ONE, False)]
-                if isinstance(part, t.Member | t.Entry | t.Slice):
-                    literal = (
-                        (i, n) for i, n in facts.index_places(part) if isinstance(i, t.Number)
-                    )
-                    self.size_facts += [
-                        t.Relation(i, "<=", n) for i, n in literal if i.value > 2 and t.names_in(n)
-                    ]
+        """An index stays within what it indexes, and the limit of a sum is a whole number."""
+        for part in self.parts:
+            for index, count in facts.index_places(part):
+                recipe = self.recipes.get(index) if isinstance(index, t.Symbol) else None
+                if isinstance(index, t.Number) and index.value > 2 and t.names_in(count):
+                    self.size_facts.append(t.Relation(index, "<=", count))
+                elif recipe is not None and not recipe.upper and recipe.choices is None:
+                    recipe.confine(t.Range(t.ONE, count))
+            for limit in t.children(part) if isinstance(part, t.Range) else ():
+                if isinstance(limit, t.Symbol) and (recipe := self.recipes.get(limit)) is not None:
+                    recipe.whole = recipe.counts = True
+                    recipe.lower = recipe.lower or [(t.ONE, False)]
 
-    def _generalised(self, fact: t.Term) -> t.Term:
-        """x_i > 0, with nothing said of i, is about every i."""
-        if isinstance(facts.unwrapped(fact)[0], facts.DECLARATIONS):
-            return fact
-        free = t.names_in(fact)
-        ranged = {f.element for f in self.context.facts if isinstance(f, t.Within)}
-        ranges = facts.index_ranges(fact)
-        return facts.wrapped(
-            fact, {i: r for i, r in ranges if i in free and i.kind == "index" and i not in ranged}
+    def _may_be_a_definition(self, name: t.Name) -> bool:
+        """Given y = 2x as an equation, dy/dx holds y still, which may not be what was meant."""
+        value = self.recipes[name].equals
+        return value is not None and any(
+            isinstance(part, t.Derivative | t.Binder | t.At)
+            and name in self.context.dependencies(part.body)
+            and not self.context.dependencies(value).isdisjoint(t.names_in(part.variable))
+            for part in self.parts
         )
-
-    def _for_every_outcome(self, fact: t.Term) -> t.Term:
-        """E[ε | x] = 0 is about every x, and q(z) = p(z | x) about every z but only this x."""
-        if not isinstance(fact, t.Relation) or fact.sign != "=":
-            return fact
-        random = frozenset(self.model.random_names)
-        sides = [self.model.names_read(side) & random for side in (fact.left, fact.right)]
-        parts = facts.parts_of(fact)
-        outcomes = {part.variable for part in parts if isinstance(part, t.Outcome)}
-        every: dict[t.Symbol, t.Domain] = {}
-        for name in facts.in_order(sides[0] & sides[1] if all(sides) else sides[0] | sides[1]):
-            if (
-                isinstance(name, t.Symbol)
-                and name in outcomes
-                and name not in (fact.left, fact.right)
-            ):
-                domain = self.model.support(name)
-                if not isinstance(domain, t.Interval) and t.INFINITY not in t.children(domain):
-                    every[name] = t.Support(name)
-        return facts.wrapped(fact, every)
-
-    def _for_first_member(self, fact: t.Term) -> t.Term:
-        """Where members share one table, a moment that is stated for all is stated for one."""
-        body, ranges = facts.unwrapped(fact)
-        members = [part for part in facts.parts_of(body) if isinstance(part, t.Member)]
-        tables = self.model.tables.get(t.MODEL, {})
-        if (
-            _is_equation(fact)
-            and len(ranges) == 1
-            and all(member.indices == tuple(ranges) for member in members)
-            and all(member.family in tables for member in members)
-            and all(table.identical for table in tables.values())
-            and not any(isinstance(read, t.Member) for read in self.model.reads(body))
-            and ranges.keys().isdisjoint(
-                t.names_in(t.substitute(body, dict.fromkeys(members, t.ONE)))
-            )
-        ):
-            return t.substitute(body, dict.fromkeys(ranges, t.ONE))
-        return fact
 
     def _add(self, fact: t.Term) -> None:
         body, ranges = facts.unwrapped(fact)
@@ -226,12 +132,10 @@ class Plan:
             ]
         if isinstance(body, facts.DECLARATIONS):
             return
-        body = _as_property(body)
+        body = as_property(body)
         if isinstance(body, t.Property):
-            self.size_facts += _size_needs(body)
-        if self.context.dependencies(fact) - self.context.definitions.keys() <= set(
-            self.dimensions
-        ):
+            self.size_facts += size_needs(body)
+        if self.recipes.keys().isdisjoint(self.context.dependencies(fact)):
             self.size_facts.append(fact)
             return
         self.hypotheses.append(fact)
@@ -277,7 +181,7 @@ class Plan:
         match body:
             case t.Property(subject, quality):
                 name = self._subject(subject, ranges, quality == "integer")
-                return name is not None and self._qualify(self.recipes[name], quality)
+                return name is not None and self.recipes[name].qualify(quality)
             case t.Within(element, domain):
                 name = self._subject(element, ranges, True)
                 if name is None or not self._may_use(name, domain, ranges):
@@ -292,42 +196,16 @@ class Plan:
         return False
 
     def _is_crowded(self, name: t.Name) -> bool:
-        """Whether one part of the recipe may undo another."""
+        """Whether a property or a list of choices may undo a bound on the name."""
+        listed = (f for f in self.context.of_type(t.Within) if not isinstance(f.domain, t.Interval))
+        shaping = (*listed, *self.context.of_type(t.Property))
         recipe = self.recipes[name]
-        shaped = any(name in t.names_in(f) for f in self.context.of_type(t.Property))
-        return (
-            shaped
-            or recipe.choices is not None
-            or any(
-                isinstance(f.domain, t.Choices) and name in t.names_in(f)
-                for f in self.context.of_type(t.Within)
-            )
-            or bool(recipe.properties or recipe.lower or recipe.upper)
-        )
-
-    @staticmethod
-    def _qualify(recipe: Recipe, quality: str) -> bool:
-        if quality == "integer":
-            recipe.whole = True
-            return not recipe.properties
-        wanted = recipe.properties | {quality}
-        fits = len(wanted) == 1 or any(wanted <= group for group in _COMBINABLE)
-        if fits and not recipe.whole:
-            recipe.properties = wanted
-        return fits and not recipe.whole
+        built = bool(recipe.properties) or recipe.choices is not None
+        return built or any(name in t.names_in(fact) for fact in shaping)
 
     def _confine(self, name: t.Name, domain: t.Domain) -> None:
-        recipe = self.recipes[name]
-        if isinstance(domain, t.Support):
-            domain = self.model.support(domain.variable)
-        if isinstance(domain, t.Choices | t.Support):
-            recipe.choices = domain
-            return
-        recipe.whole |= isinstance(domain, t.Range)
-        if domain.lower != t.REALS.lower:
-            recipe.lower.append((domain.lower, getattr(domain, "lower_open", False)))
-        if domain.upper != t.INFINITY:
-            recipe.upper.append((domain.upper, getattr(domain, "upper_open", False)))
+        values = self.model.support(domain.variable) if isinstance(domain, t.Support) else domain
+        self.recipes[name].confine(values)
 
     def _relate(
         self, side: t.Term, sign: str, other: t.Term, ranges: facts.Ranges, fact: t.Term
@@ -372,42 +250,3 @@ class Plan:
                 for law in self.model.tables:
                     pending += self.model.distributions_of(name, law)
         return [name for name in self.recipes if name in seen]
-
-
-def _is_equation(fact: t.Term) -> bool:
-    body = _as_property(facts.unwrapped(fact)[0])
-    return isinstance(body, t.Relation) and body.sign == "="
-
-
-def _size_needs(fact: t.Property) -> list[t.Term]:
-    rows, columns = fact.subject.shape
-    if fact.name in ("full_column_rank", "orthonormal_columns"):
-        return [t.Relation(columns, "<=", rows)]
-    return [t.Relation(rows, "<=", columns)] * (fact.name == "full_row_rank")
-
-
-def _random_definitions(stated: list[t.Term]) -> list[t.Term]:
-    """Y = f + ε, with ε random, holds at every outcome, and so defines Y."""
-    context = t.Context(tuple(stated))
-    if not context.random_names:
-        return stated
-    result = list(stated)
-    for place, fact in enumerate(stated):
-        body, ranges = facts.unwrapped(fact)
-        if isinstance(body, t.Relation) and body.sign == "=" and isinstance(body.left, t.Variable):
-            name, context = name_of(body.left), t.Context(tuple(result))
-            reads = Model(context, []).names_read(body.right)
-            named = any(name_of(f.variable) == name for f in context.of_type(t.Distributed))
-            typical = all(isinstance(index, t.Symbol) for index in t.children(body.left))
-            fresh = name not in context.dependencies(body.right) | context.definitions.keys()
-            if reads & context.random_names and typical and fresh and not named:
-                result[place] = facts.wrapped(t.Definition(body.left, body.right), ranges)
-    defined = t.Context(tuple(result)).definitions
-    return [
-        fact
-        for fact in result
-        if not (
-            isinstance(body := facts.unwrapped(fact)[0], t.Random)
-            and name_of(body.variable) in defined
-        )
-    ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from typing import TypeAlias
 
 import numpy as np
@@ -146,7 +146,7 @@ def integrate(
 
     pieces = []
     offsets, weights = map(scope.along, _rule(numbers, False))
-    for start, end in zip(cuts[:-1], cuts[1:], strict=True):
+    for start, end in pairwise(cuts):
         if not numbers.close(start, end).all():
             points = np.where(offsets < 0, end, start) + offsets * (end - start)
             pieces.append(_piece(integrand, points, weights * (end - start), scope))

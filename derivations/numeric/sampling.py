@@ -1,36 +1,25 @@
-"""The search for a world in which a claim fails.
-
-Batches of worlds are screened in float64. The suspicious ones, and always a typical one, are then
-decided in precise numbers.
-"""
+"""Whether a claim agrees with NumPy."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice, product
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from derivations import terms as t
-from derivations.numeric import comparisons, draws, facts, solving
-from derivations.numeric.arithmetic import FLOAT, Array, padded
-from derivations.numeric.confirming import Finding, World, confirm
-from derivations.numeric.draws import Drawer, Sizes, Style
+from derivations.numeric import facts
+from derivations.numeric.arithmetic import FLOAT
+from derivations.numeric.confirming import World
 from derivations.numeric.goals import Goal, goals_of
-from derivations.numeric.plan import Plan
-from derivations.numeric.scope import Budget, TooWide, Undecidable
-from derivations.numeric.solving import System
-from derivations.numeric.structure import difference
-from derivations.numeric.worlds import Draw, Worlds
+from derivations.numeric.scope import Budget, Undecidable
+from derivations.numeric.search import Search
 
-_ROUNDS, _MOST_ROUNDS = 3, 7
-_BATCH = 31
-_MOST_BRANCHES, _MOST_EDGES = 16, 6
-_OFFSETS = np.array([0, 1e-10, -1e-10, 1e-3, -1e-3, 0])
+SECONDS = 3.0
+"""The backstop on the sampling of one step, in CPU time."""
+
+_WORK, _QUICK_WORK = 2e8, 5e7
 
 
 @dataclass(frozen=True)
@@ -49,48 +38,58 @@ class Report:
     refutation: Refutation | None = None
 
 
-def sample(claim: t.Term, context: t.Context, quick: bool = False) -> Report:
+def sample(
+    claim: t.Term, context: t.Context, quick: bool = False, deadline: float | None = None
+) -> Report:
     """Test a well-shaped claim. A `quick` test looks at one batch, and trusts float64 to agree."""
-    budget = Budget(work=5e7, seconds=0.8) if quick else Budget()
-    if isinstance(claim, t.Relation) and claim.sign in ("iff", "implies"):
-        # A step from one line to the next does not lean on either line being true.
-        lines = {
-            *facts.conjuncts(claim.left),
-            *(facts.conjuncts(claim.right) if claim.sign == "implies" else ()),
-        }
-        context = t.Context(tuple(fact for fact in context.facts if fact not in lines))
+    deadline = time.process_time() + SECONDS if deadline is None else deadline
+    budget = Budget(_QUICK_WORK if quick else _WORK, deadline)
+    context = _without_own_lines(claim, context)
     used: dict[t.Term, None] = {}
     added: dict[t.Term, None] = {}
-    doubts = []
-    with FLOAT.active():
-        try:
-            direct = quick and _compares_inequalities(claim)
-            for goal in [Goal(claim, claim)] if direct else goals_of(claim, context):
-                try:
-                    search = Search(goal, context, budget, quick)
-                    used |= {fact: None for fact in search.plan.stated if fact in context.facts}
-                    world = search.run()
-                except Undecidable as doubt:
-                    doubts.append(str(doubt))
-                    continue
-                if world is not None:
+    doubts: list[str] = []
+    with FLOAT.active(), _doubting(doubts):
+        direct = quick and _compares_inequalities(claim)
+        for goal in [Goal(claim, claim)] if direct else goals_of(claim, context):
+            # A goal that cannot be decided does not keep the next from being refuted.
+            with _doubting(doubts):
+                search = Search(goal, context, budget, quick)
+                used |= dict.fromkeys(filter(set(context.facts).__contains__, search.plan.stated))
+                if (world := search.run()) is not None:
                     return Report("refuted", "", tuple(used), refutation=Refutation(goal, world))
                 added |= search.added
-        except Undecidable as doubt:
-            doubts.append(str(doubt))
-        except RecursionError:
-            doubts.append("a definition refers to itself without end, or is nested too deeply")
     if doubts:
         return Report("undecided", doubts[0], tuple(used))
     free = context.dependencies(claim)
-    conditions = (
-        c
-        for c in added
-        if c not in used
-        and (names := t.names_in(c))
-        and all(n in free or getattr(n, "kind", "") == "index" for n in names)
-    )
+    conditions = (c for c in added if c not in used and _speaks_of(c, free))
     return Report("agrees", "", tuple(used), tuple(conditions))
+
+
+@contextmanager
+def _doubting(doubts: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Undecidable as doubt:
+        doubts.append(str(doubt))
+    except RecursionError:
+        doubts.append("a definition refers to itself without end, or is nested too deeply")
+
+
+def _speaks_of(condition: t.Term, free: frozenset[t.Name]) -> bool:
+    """Whether it is about the claim's own symbols, or about typical members of its families."""
+    names = t.names_in(condition)
+    others = names - free
+    return names != others and all(getattr(name, "kind", "") == "index" for name in others)
+
+
+def _without_own_lines(claim: t.Term, context: t.Context) -> t.Context:
+    """Each direction of an equivalence must stand without the line that it leads to."""
+    if not (isinstance(claim, t.Relation) and claim.sign in ("iff", "implies")):
+        return context
+    lines = {*facts.conjuncts(claim.left), *facts.conjuncts(claim.right)}
+    if lines.isdisjoint(context.facts):
+        return context
+    return t.Context(tuple(fact for fact in context.facts if fact not in lines))
 
 
 def _compares_inequalities(claim: t.Term) -> bool:
@@ -105,280 +104,3 @@ def _compares_inequalities(claim: t.Term) -> bool:
             for side in (claim.left, claim.right)
         )
     )
-
-
-def _alternatives(fact: t.Term) -> list[list[t.Term]]:
-    """Ways for a fact to hold, each sampled on its own so that no root is missed."""
-    match fact:
-        case t.Or(parts):
-            return [facts.conjuncts(part) for part in parts]
-        case t.Relation(t.Pow(base, t.Number(power)), "=", t.ZERO) if power and base.is_scalar:
-            return _alternatives(t.Relation(base, "=", t.ZERO))
-        case t.Relation(t.Norm(base) | t.Neg(base) | t.Call("abs", (base,)), "=", t.ZERO):
-            return _alternatives(t.Relation(base, "=", t.ZERO))
-        case t.Relation(t.Mul(factors), "=", t.ZERO) if all(f.is_scalar for f in factors):
-            zeros = (t.Relation(factor, "=", t.ZERO) for factor in factors if t.names_in(factor))
-            return [[*way, fact] for zero in zeros for way in _alternatives(zero)] or [[fact]]
-    return [[fact]]
-
-
-class Search:
-    def __init__(self, goal: Goal, context: t.Context, budget: Budget, quick: bool = False) -> None:
-        self.goal, self.budget, self.quick = goal, budget, quick
-        self._context = context.assume(*goal.setting, *goal.premises)
-        self._terms = [goal.statement, *goal.premises]
-        self.plan = Plan(self._terms, self._context)
-        self.added: dict[t.Term, None] = {}
-        self._findings: Counter[Finding] = Counter()
-        self._met = False
-        self.count = self._batch_size()
-
-    @cached_property
-    def _kinds(self) -> Counter[type]:
-        return Counter(type(part) for term in self.plan.terms for part in facts.parts_of(term))
-
-    @cached_property
-    def _is_heavy(self) -> bool:
-        """Whether it integrates or optimises, which wild scales would defeat."""
-        kinds = self._kinds
-        continuous = any(
-            isinstance(part, t.Extremum) and isinstance(part.domain, t.Interval)
-            for part in facts.parts_of(self.goal.statement)
-        )
-        averages = any(kinds[k] for k in (t.Moment, t.Probability, t.Divergence, t.Entropy))
-        return bool(kinds[t.Integral] or continuous or (averages and kinds[t.Distribution]))
-
-    def _batch_size(self) -> int:
-        if self._is_heavy or self.goal.delicate:
-            return 6
-        slow = (t.Derivative, t.Moment, t.Probability, t.Divergence, t.Entropy)
-        if self.quick or any(self._kinds[kind] for kind in slow):
-            return 13
-        return _BATCH if self.plan.dimensions else 3 * _BATCH
-
-    def _branches(self) -> Iterator[Plan]:
-        split = {f: ways for f in self.plan.stated if (ways := _alternatives(f)) != [[f]]}
-        if not split:
-            yield self.plan
-            return
-        kept = t.Context(tuple(fact for fact in self._context.facts if fact not in split))
-        choices = list(islice(product(*split.values()), _MOST_BRANCHES + 1))
-        if len(choices) > _MOST_BRANCHES:
-            raise Undecidable("the hypotheses have too many cases; treat them one at a time")
-        for ways in choices:
-            yield Plan(self._terms, kept.assume(*(fact for way in ways for fact in way)))
-
-    def run(self) -> World | None:
-        """A world that refutes the goal, or None if it held. Raises if neither was shown."""
-        for plan in self._branches():
-            try:
-                world = self._explore(plan)
-            except draws.NoSizes:
-                if plan is self.plan:
-                    raise
-                continue
-            if world is not None:
-                return world
-        findings = self._findings
-        if findings["unsure"] and 2 * findings["unsure"] >= findings["holds"]:
-            raise Undecidable(
-                "the sides differ numerically, but not by a method sure enough to call the step wrong"
-            )
-        if findings["holds"]:
-            return None
-        if not self._met:
-            raise Undecidable("no values were found that meet the hypotheses; do they contradict?")
-        raise Undecidable(
-            "a side is undefined, too large or does not converge in every sampled world; "
-            "state the conditions under which it is defined"
-        )
-
-    def _explore(self, plan: Plan) -> World | None:
-        drawer = Drawer(plan, self.budget)
-        fruitful: list[Sizes] = []
-        wanted = _ROUNDS if plan.dimensions else 1 + bool(self.goal.premises or self.count < _BATCH)
-        wanted = 1 if self.quick else wanted
-        patience = 2 if not plan.dimensions else 4 if plan.conditions else _MOST_ROUNDS
-        for seed, sizes in enumerate(islice(drawer.sizes(), _MOST_ROUNDS)):
-            seen, world = self._round(drawer, plan, sizes, seed)
-            if world is not None:
-                return world
-            fruitful += [sizes] * seen
-            if len(fruitful) == wanted or seed + 1 >= patience + 2 * len(fruitful):
-                break
-        for seed, edge in enumerate(self._edges(plan) if fruitful else ()):
-            try:
-                world = self._along(edge, drawer, plan, fruitful[0], _MOST_ROUNDS + seed)
-            except TooWide:
-                continue
-            if world is not None:
-                return world
-        return None
-
-    def _round(
-        self, drawer: Drawer, plan: Plan, sizes: Sizes, seed: int
-    ) -> tuple[bool, World | None]:
-        while True:
-            try:
-                draw = drawer.draw(sizes, draws.styles_for(self.count), seed)
-                return self.examine(plan, draw, seed)
-            except TooWide:
-                if self.count == 1:
-                    raise
-                self.count = max(1, self.count // 4)
-
-    def _systems(self, plan: Plan, seed: int) -> Iterator[System | None]:
-        """Ways to meet the conditions, from the one that moves least to the one that moves most."""
-        equations = tuple(filter(solving.has_equations, plan.conditions))
-        involved = plan.free_names(equations)
-        concluded = plan.free_names([self.goal.statement])
-        groups = [involved]
-        if self.goal.premises:
-            groups.insert(0, [name for name in involved if name in concluded])
-            if seed != 1:
-                shapes = [e.left.shape for e in equations if isinstance(e, t.Relation)]
-                fitting = [n for n in groups[0] if isinstance(n, t.Symbol) and n.size in shapes]
-                groups.insert(0, [n for n in involved if n in (self.goal.unknowns or fitting[:1])])
-        keys = dict.fromkeys(tuple(solving.movable(plan, names)) for names in groups)
-        for unknowns in ([k for k in keys if k] or [()]) if equations else ():
-            yield System(plan, self.budget, equations, unknowns)
-        if not equations:
-            yield None
-        if len(equations) < len(plan.conditions):
-            everything = tuple(solving.movable(plan, plan.free_names(plan.conditions)))
-            yield System(plan, self.budget, tuple(plan.conditions), everything, push=True)
-
-    def examine(self, plan: Plan, draw: Draw, seed: int = 0) -> tuple[bool, World | None]:
-        """Whether any world of the draw could be used, and one that refutes the goal."""
-        for system in self._systems(plan, seed):
-            moved, solved = draw, np.ones(draw.count, bool)
-            if system is not None:
-                unknowns = sum(draw.numbers[key][0].size for key in system.unknowns)
-                part = draw.taken(np.arange(min(draw.count, 6))) if unknowns > 4 else draw
-                moved, solved = system.solve(part)
-            seen, world = self._screen(plan, moved, solved, system, typical=True)
-            if seen:
-                return True, world
-        return False, None
-
-    def _screen(
-        self, plan: Plan, draw: Draw, usable: Array, system: System | None, typical: bool
-    ) -> tuple[bool, World | None]:
-        if not usable.any():
-            return False, None
-        worlds = Worlds(plan, draw, self.budget)
-        usable = usable & worlds.usable() & _meets(plan, worlds)
-        if not usable.any():
-            return False, None
-        self._met = True
-        if self.goal.delicate:
-            suspects, defined = [], np.flatnonzero(usable)
-        else:
-            worlds.wanted.clear()
-            tree = comparisons.compare(self.goal.statement, worlds.scope)
-            self.added |= {
-                condition(): None
-                for condition, lost in worlds.wanted
-                if typical and (lost & usable).any()
-            }
-            shares, plain = (
-                np.where(usable, comparisons.violation(tree, floor), np.nan) for floor in (0, 1e-4)
-            )
-            defined = np.flatnonzero(~np.isnan(shares))
-            if self.quick and t.ZERO in t.children(self.goal.statement):
-                shares = plain
-            noise = 1e-6 if self.quick else max(1e-12, worlds.error / 10)
-            suspects = _suspects(shares, plain, noise)
-            if self.quick and len(defined) and not suspects:
-                self._findings["holds"] += 1
-                return True, None
-        needed = typical and (self.goal.delicate or not self._findings["holds"])
-        seen = len(defined) > 0 and not needed
-        spare = [place for place in defined[:4] if place not in suspects] if needed else []
-        for place in [*suspects, *spare]:
-            if place in spare and seen:
-                break
-            world = World(plan, draw.taken(np.array([place])), system)
-            finding = confirm(self.goal.statement, world, self.budget)
-            self._findings[finding] += 1
-            if finding == "fails":
-                return True, world
-            seen |= finding != "void"
-        return seen, None
-
-    def _edges(self, plan: Plan) -> list[t.Term]:
-        """Scalars that are zero where the truth of an inequality or a case turns."""
-        if self.goal.delicate or self.quick or (self._is_heavy and not self.goal.premises):
-            return []
-        found: dict[t.Term, None] = {}
-        pending = [*plan.conditions, *self.goal.premises, self.goal.statement]
-        seen = set(pending)
-        while pending:
-            term = pending.pop()
-            if isinstance(term, t.Relation) and term.sign in ("<", "<=", ">", ">=", "!="):
-                found[difference(term.left, term.right)] = None
-            elif (
-                isinstance(term, t.Relation)
-                and term.sign[:4] in ("prec", "succ")
-                and term in plan.conditions
-            ):
-                found[t.Call("det", (difference(term.left, term.right),))] = None
-            elif isinstance(term, t.Within) and isinstance(term.domain, t.Interval):
-                ends = (
-                    end for end in t.children(term.domain) if t.INFINITY not in facts.parts_of(end)
-                )
-                found |= {difference(term.element, end): None for end in ends}
-            if not isinstance(term, t.Binder | t.Every | t.Moment | t.Probability | t.Derivative):
-                parts = [term.value] if isinstance(term, t.At) else t.children(term)
-                meaning = (
-                    None
-                    if not isinstance(term, t.Variable | t.Apply) or plan.model.is_recursive(term)
-                    else plan.meaning(term)
-                )
-                pending += [p for p in (*parts, meaning) if p is not None and p not in seen]
-                seen.update(pending)
-        return list(found)[:_MOST_EDGES]
-
-    def _along(
-        self, edge: t.Term, drawer: Drawer, plan: Plan, sizes: Sizes, seed: int
-    ) -> World | None:
-        equations = tuple(filter(solving.has_equations, plan.conditions))
-        unknowns = tuple(solving.movable(plan, plan.free_names([edge, *equations])))
-        if not unknowns:
-            return None
-        styles = [Style.SIGNED, Style.MIXED, Style.POSITIVE, Style.UNIT, Style.SIGNED]
-        count = 6 if self.count < _BATCH else 18
-        draw = drawer.draw(sizes, [styles[k % len(styles)] for k in range(count)], seed)
-        draw = draw.changed({solving.OFFSET: np.resize(_OFFSETS, count)[:, None, None, None]})
-        system = System(plan, self.budget, equations, unknowns, edge)
-        draw, solved = system.solve(draw, iterations=10)
-        world = self._screen(plan, draw, solved, system, typical=False)[1]
-        if world is None and not solved.all():
-            # A world that stopped short of the edge is still as near to it as we have come.
-            loose = replace(system, edge=None) if equations else None
-            world = self._screen(plan, draw, ~solved, loose, typical=False)[1]
-        return world
-
-
-def _meets(plan: Plan, worlds: Worlds) -> Array:
-    statements: Sequence[t.Term] = plan.conditions + plan.checks
-    if not statements:
-        return np.ones(1, bool)
-    tight = comparisons.within_tolerance(FLOAT.rounding)
-
-    def signs(leaf: comparisons.Comparison) -> Array:
-        if leaf.sign != "=":
-            return tight(leaf)
-        return np.where(abs(leaf.gap) <= 1e-7 * (leaf.scale + 1e-2), 0, np.sign(leaf.gap))
-
-    tree = comparisons.compare(t.And(tuple(statements)), worlds.scope)
-    return np.asarray(padded(comparisons.decide(tree, signs), 3)[:, 0, 0] == 1)
-
-
-def _suspects(shares: Array, plain: Array, noise: float) -> list[int]:
-    """The first few worlds that fail plainly, and the one that fails by the largest share."""
-    found = list(map(int, np.flatnonzero(plain > max(noise, 1e-6))[:3]))
-    for scores in (plain, shares):
-        if (scores > noise).any():
-            found.append(int(np.nanargmax(scores)))
-    return list(dict.fromkeys(found))

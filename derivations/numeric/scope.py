@@ -6,6 +6,7 @@ the batch; each enclosing sum, integral or derivative puts one more in front.
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -47,13 +48,13 @@ def place_of(index: Array, count: int) -> tuple[Array, Array]:
 class Budget:
     """Work is counted in entries computed; the clock is only a backstop."""
 
-    work: float = 2e8
-    seconds: float = 2.7
-    started: float = field(default_factory=time.process_time)
+    work: float
+    deadline: float = math.inf
+    """In the CPU seconds of this process."""
 
     def spend(self, work: float) -> None:
         self.work -= work
-        if self.work < 0 or time.process_time() - self.started > self.seconds:
+        if self.work < 0 or time.process_time() > self.deadline:
             raise Undecidable("it takes too much work to evaluate; split it into smaller steps")
 
 
@@ -179,4 +180,6 @@ class Scope:
         """Note the worlds that are lost for want of a condition that nobody stated."""
         if not self.guarded and not holds.all():
             fails = np.moveaxis(~padded(holds, 3), -3, 0)
-            self.worlds.wanted.append((condition, fails.reshape(len(fails), -1).any(axis=1)))
+            self.worlds.wanted.append(
+                (condition, np.asarray(fails.reshape(len(fails), -1).any(axis=1)))
+            )

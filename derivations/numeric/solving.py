@@ -1,4 +1,4 @@
-"""Moving the free numbers of worlds until equations hold: Gauss–Newton, from every world at once."""
+"""Moving the free numbers of worlds until equations hold: Gauss–Newton from every world."""
 
 from __future__ import annotations
 

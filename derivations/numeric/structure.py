@@ -145,7 +145,7 @@ class Structure:
         return factor.is_scalar and all(part.is_scalar for part in self._factors(factor))
 
     def split_gaussian(self, term: t.Term) -> tuple[list[t.Term], t.Term]:
-        """The positive factors whose logarithm is at most quadratic, and the product of the rest."""
+        """The factors whose logarithm is at most quadratic, and the product of the rest."""
         gaussians, others = [], []
         for factor in self._factors(term):
             fits = factor.is_scalar and self.log_degree(factor) in (1, 2)

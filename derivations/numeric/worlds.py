@@ -25,7 +25,8 @@ from derivations.numeric.arithmetic import (
 )
 from derivations.numeric.interpreter import RULES
 from derivations.numeric.model import Table
-from derivations.numeric.plan import Plan, Recipe
+from derivations.numeric.plan import Plan
+from derivations.numeric.recipes import Recipe
 from derivations.numeric.scope import Budget, Scope, Undecidable
 
 
@@ -199,7 +200,7 @@ def _chosen(options: Array, share: Array) -> Array:
     """For each share in [0, 1], one of the options on axis 1."""
     count = options.shape[1]
     place = np.minimum((rough(share) * count).astype(int), count - 1)
-    result = options[:, :1] + 0 * place
+    result: Array = options[:, :1] + 0 * place
     for k in range(1, count):
         result = np.where(place == k, options[:, k : k + 1], result)
     return result

@@ -1,0 +1,57 @@
+"""A Bayesian network that has the stated independences, and as few others as it can."""
+
+from __future__ import annotations
+
+from itertools import islice, permutations
+
+from derivations import terms as t
+from derivations.numeric.scope import Undecidable
+
+RandomName = t.Symbol | t.Family
+Graph = dict[RandomName, tuple[RandomName, ...]]
+"""The parents of each variable."""
+_MOST_ORDERS = 720
+Independence = tuple[frozenset[RandomName], frozenset[RandomName], frozenset[RandomName]]
+
+
+def network(names: list[RandomName], named: Graph, independences: list[Independence]) -> Graph:
+    """A network with every edge but those between variables that are called independent."""
+
+    def may_feed(parent: RandomName, child: RandomName) -> bool:
+        if isinstance(parent, t.Family) and parent.counts != getattr(child, "counts", None):
+            return False
+        return not any(
+            (parent in a and child in b) or (parent in b and child in a)
+            for a, b, _ in independences
+        )
+
+    def symbols_lead(order: tuple[RandomName, ...]) -> bool:
+        families = [isinstance(name, t.Family) for name in order]
+        return families == sorted(families)
+
+    first = sorted(names, key=lambda name: isinstance(name, t.Family))
+    for order in filter(symbols_lead, islice(permutations(first), _MOST_ORDERS)):
+        graph = {
+            name: tuple(parent for parent in order[:place] if may_feed(parent, name))
+            for place, name in enumerate(order)
+        }
+        if all(_separated(graph | named, *independence) for independence in independences):
+            return graph
+    raise Undecidable("the stated independences fit no Bayesian network; state fewer of them")
+
+
+def _separated(
+    graph: Graph,
+    first: frozenset[RandomName],
+    second: frozenset[RandomName],
+    given: frozenset[RandomName],
+) -> bool:
+    """d-separation: no path avoids `given` in the moral graph of the ancestors."""
+    ancestors = set(first | second | given)
+    while more := {parent for name in ancestors for parent in graph[name]} - ancestors:
+        ancestors |= more
+    cliques = [{name, *graph[name]} - given for name in ancestors]
+    reached = set(first)
+    while more := {name for clique in cliques if clique & reached for name in clique} - reached:
+        reached |= more
+    return reached.isdisjoint(second)
