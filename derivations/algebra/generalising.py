@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from derivations import terms as t
 
 COSTLY = (
@@ -17,15 +15,17 @@ COSTLY = (
     | t.Density
     | t.Cumulative
 )
+SEALED = COSTLY | t.Every
 """These may bind a variable, so nothing inside them is hidden on its own."""
 MOST_UNFOLDINGS = 3
 
 
-def _outer_parts(term: t.Term) -> Iterator[t.Term]:
-    yield term
-    if not isinstance(term, COSTLY | t.Every):
-        for child in t.children(term):
-            yield from _outer_parts(child)
+def _outer_parts(term: t.Term) -> set[t.Term]:
+    parts = [term]
+    for part in parts:
+        if not isinstance(part, SEALED):
+            parts += t.children(part)
+    return set(parts)
 
 
 def _is_costly(term: t.Term, context: t.Context) -> bool:
@@ -43,12 +43,12 @@ def generalised(claim: t.Term, context: t.Context) -> t.Term | None:
     def hide(term: t.Term, shared: set[t.Term]) -> t.Term:
         if term in shared:
             return symbols.setdefault(term, t.Symbol(f"#shared{len(symbols)}", term.shape))
-        if isinstance(term, COSTLY | t.Every):
+        if isinstance(term, SEALED):
             return term
         return t.map_children(term, lambda child: hide(child, shared))
 
     def unfold(term: t.Term) -> t.Term:
-        if isinstance(term, COSTLY | t.Every):
+        if isinstance(term, SEALED):
             return term
         meaning = context.meaning(term) if isinstance(term, t.Symbol) else None
         if (
@@ -61,7 +61,10 @@ def generalised(claim: t.Term, context: t.Context) -> t.Term | None:
 
     sides = [claim.left, claim.right]
     for _ in range(MOST_UNFOLDINGS):
-        left, right = (set(_outer_parts(side)) for side in sides)
-        shared = {part for part in left & right if _is_costly(part, context)} | set(symbols)
+        left, right = map(_outer_parts, sides)
+        costly = {part for part in left | right if _is_costly(part, context)}
+        if not costly or not (symbols or (costly & left and costly & right)):
+            break
+        shared = costly & left & right | set(symbols)
         sides = [unfold(hide(side, shared)) for side in sides]
     return t.Relation(sides[0], claim.sign, sides[1], claim.variables) if symbols else None

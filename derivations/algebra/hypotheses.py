@@ -34,23 +34,49 @@ SCALAR_SIGNS = {
     "positive_semidefinite": NONNEGATIVE,
     "invertible": NONZERO,
 }
+DECLARATION = t.Distributed | t.Random
 WORK_PER_FACT = 4000
 
 
-def relevant(claim: t.Term, context: t.Context) -> list[t.Term]:
-    """The facts that are linked to the claim through the names in them."""
+def relevant(claim: t.Term, context: t.Context) -> tuple[list[t.Term], list[t.Term]]:
+    """The facts that speak only of the claim's names, and all those linked to it through names."""
     facts = [f for f in context.facts if not isinstance(_core(f), t.Definition | t.Independent)]
     uses = [context.dependencies(fact) for fact in facts]
     names = set(context.dependencies(claim))
+    laws = [
+        (f, used) for f, used in zip(facts, uses, strict=True) if isinstance(_core(f), DECLARATION)
+    ]
+    for fact, used in reversed(laws):
+        if not names.isdisjoint(t.names_in(t.children(_core(fact))[0])):
+            names |= used
     for part in list(names):
         if not isinstance(part, t.Function):
             for size in (*part.size, *getattr(part, "counts", ())):
                 names |= t.names_in(size)
+    valued = _valued(claim, context)
+    near = [
+        fact
+        for fact, used in zip(facts, uses, strict=True)
+        if used <= names and not (isinstance(_core(fact), DECLARATION) and valued.isdisjoint(used))
+    ]
     chosen: set[int] = set()
     while new := [k for k, used in enumerate(uses) if k not in chosen and _links(used, names)]:
         chosen.update(new)
         names.update(*(uses[k] for k in new))
-    return [facts[k] for k in sorted(chosen)]
+    return near, [facts[k] for k in sorted(chosen)]
+
+
+def _valued(claim: t.Term, context: t.Context) -> frozenset[t.Name]:
+    """The random names that stand for a value, other than in events such as X = 1."""
+
+    def without_events(term: t.Term) -> t.Term:
+        if isinstance(term, t.Probability):
+            return t.And(tuple(e for e in term.events + term.given if isinstance(e, t.Outcome)))
+        return t.map_children(term, without_events)
+
+    if not context.random_names:
+        return frozenset()
+    return context.dependencies(without_events(claim)) & context.random_names
 
 
 def _links(used: frozenset[t.Name], names: set[t.Name]) -> bool:

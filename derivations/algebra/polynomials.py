@@ -261,7 +261,10 @@ class Tensor(NamedTuple):
 
     @property
     def axes(self) -> tuple[Index, ...]:
-        return tuple(axis for axis in (self.row, self.column) if axis is not None)
+        _, row, column = self
+        if row is None:
+            return () if column is None else (column,)
+        return (row,) if column is None else (row, column)
 
     @property
     def T(self) -> Tensor:
@@ -276,9 +279,12 @@ class Tensor(NamedTuple):
 
     def fresh(self) -> Tensor:
         """The same tensor over indices that nothing else uses."""
-        row, column = (None if a is None else self.ring.index(a.sort) for a in self[1:])
+        ring = self.ring
+        row, column = (None if a is None else ring.index(a.sort) for a in self[1:])
         blank = Tensor(self.entry, row, column)
-        return blank.holding(self.at(*blank.axes))
+        return blank.holding(
+            ring.relabel(self.entry, dict(zip(self.axes, blank.axes, strict=True)))
+        )
 
     def aligned(self, other: Tensor) -> Poly:
         """The entry of `other` at this tensor's indices. A scalar fits any shape."""

@@ -40,6 +40,7 @@ SIGN_NAMES: dict[int, SignName] = {
 
 
 class Plan(NamedTuple):
+    facts: list[t.Term]
     equations: Equations
     unrolled: int
     folded: frozenset[t.Name] = frozenset()
@@ -78,12 +79,11 @@ def sign_of(term: t.Term, context: t.Context) -> SignName | None:
 def _attempts(
     term: t.Term, context: t.Context, work: int, task: Callable[[Claims], Result]
 ) -> Iterator[Result]:
-    facts = [fact for fact in hypotheses.relevant(term, context) if t.is_well_shaped(fact)]
-    for plan in _plans(term, context, facts):
+    for plan in _plans(term, context):
         ring = Ring(allowed := min(work, WORK_PER_ATTEMPT), plan.unrolled)
         try:
             known = Hypotheses(Scope(Vocabulary(ring, context, plan.folded)), plan.equations)
-            known.learn(facts)
+            known.learn([fact for fact in plan.facts if t.is_well_shaped(fact)])
             before = len(ring.required), len(ring.known.traits)
             yield task(Claims(known.scope, known.alternatives))
             if before != (len(ring.required), len(ring.known.traits)):
@@ -98,7 +98,7 @@ def _attempts(
             return
 
 
-def _plans(term: t.Term, context: t.Context, facts: list[t.Term]) -> Iterator[Plan]:
+def _plans(term: t.Term, context: t.Context) -> Iterator[Plan]:
     names = context.dependencies(term)
     defined = [definition.body for name, definition in context.definitions.items() if name in names]
     parts = [part for whole in (term, *defined) for part in t.walk(whole)]
@@ -114,14 +114,17 @@ def _plans(term: t.Term, context: t.Context, facts: list[t.Term]) -> Iterator[Pl
         int(s.value) for s in sizes if isinstance(s, t.Number) and 1 < s.value <= MOST_UNROLLED
     ]
     unrolled = [0] if not small else [max(small), 0] if literal else [0, max(small)]
-    equations: list[Equations] = ["unused"]
-    if any(map(hypotheses.is_equation, facts)):
-        equations = ["products", "unused", "solved"]
+    near, facts = hypotheses.relevant(term, context)
+    equations = any(map(hypotheses.is_equation, facts))
     for most in unrolled:
-        yield from (Plan(way, most) for way in equations)
+        yield Plan(near, "unused", most)
+        if equations or len(near) < len(facts):
+            yield Plan(facts, "products", most)
+        if equations:
+            yield Plan(facts, "solved", most)
     decomposed = (svd.matrix for svd in context.of_type(t.TruncatedSvd))
     folded = frozenset(
         m for m in decomposed if isinstance(m, t.Symbol) and m in context.definitions
     )
     if folded & names:
-        yield Plan("products", 0, folded)
+        yield Plan(facts, "products", 0, folded)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import cast
 
 from derivations.algebra import binders, functions, inverses, masses, matching, special, sums
 from derivations.algebra.polynomials import (
@@ -124,6 +125,8 @@ def rebuild(
 def rename(poly: Poly, names: Mapping[Index, Index]) -> Poly:
     """Put indices for indices, all at once; two may become one."""
     ring = poly.ring
+    if all(old == new for old, new in names.items()):
+        return poly
     simple = True
     renamed: dict[Atom, Atom | Poly] = {}
     for atom in poly.atoms():
@@ -148,7 +151,7 @@ def rename(poly: Poly, names: Mapping[Index, Index]) -> Poly:
             continue
         simple = False
     if simple and len(set(renamed.values())) == len(renamed):
-        return ring.relabel(poly, names)
+        return ring.with_atoms(poly, cast("dict[Atom, Atom]", renamed))
     values = {old: ring.lift(new) if isinstance(new, Atom) else new for old, new in renamed.items()}
     groups = {old: new.atom for old, new in values.items() if old.head.reducible and new.atom}
     return _replace_keeping_groups(poly, values, groups)

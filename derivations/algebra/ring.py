@@ -98,6 +98,7 @@ class Ring:
         self._numbers = count(1)
         self._indices: dict[Hashable, Index] = {}
         self._heads: dict[Hashable, Head] = {}
+        self._outlines: dict[Hashable, tuple[Head, list[int]]] = {}
         self._atoms: dict[tuple[Head, tuple[Index, ...]], Atom] = {}
 
     def spend(self, amount: int) -> None:
@@ -215,7 +216,7 @@ class Ring:
 
     def atom(self, head: Head, indices: tuple[Index, ...]) -> Atom:
         if len(head.symmetries) > 1:
-            indices = min(tuple(indices[k] for k in order) for order in head.symmetries)
+            indices = min([tuple([indices[k] for k in order]) for order in head.symmetries])
         atom = self._atoms.get((head, indices))
         if atom is None:
             atom = self._atoms[head, indices] = Atom(next(self._numbers))
@@ -229,11 +230,14 @@ class Ring:
         """Rename indices one to one, which cannot make anything simpler."""
         if not names:
             return poly
-        self.spend(len(poly.terms))
         new = {
             atom: self.atom(atom.head, tuple([names.get(i, i) for i in atom.indices]))
             for atom in poly.atoms()
         }
+        return self.with_atoms(poly, new)
+
+    def with_atoms(self, poly: Poly, new: Mapping[Atom, Atom]) -> Poly:
+        self.spend(len(poly.terms))
         renamed = {tuple(sorted([(new[a], e) for a, e in m])): c for m, c in poly.terms.items()}
         return Poly(self, renamed)
 
@@ -250,7 +254,28 @@ class Ring:
 
         `own` indices pick an entry of its value; the last `swaps` commute with the `swaps` before.
         """
-        parts = [part.fresh() if part.axes else part for part in parts]
+        if len(parts) > 1:
+            parts = [part.fresh() if part.axes else part for part in parts]
+        places: dict[Index, int] = {}
+        outline = _outline(parts, bound, places)
+        key = (kind, label, len(own), outline)
+        if key not in self._outlines:
+            head, free = self._canonical(kind, parts, label, bound, len(own), swaps)
+            self._outlines[key] = head, [places[index] for index in free]
+        head, order = self._outlines[key]
+        indices = list(places)
+        return self.atom(head, (*[indices[place] for place in order], *own))
+
+    def _canonical(
+        self,
+        kind: Kind,
+        parts: Sequence[Tensor],
+        label: Hashable,
+        bound: Sequence[Index],
+        own: int,
+        swaps: int,
+    ) -> tuple[Head, list[Index]]:
+        """The head of these parts, and their free indices in the order of its slots."""
         colours = {index: 0 for part in parts for index in part.entry.indices()}
         colours.update((index, hash((1, index.sort or 0))) for index in bound)
         axes = [axis for part in parts for axis in part.axes]
@@ -269,12 +294,12 @@ class Ring:
         first = found[form][0]
         free = [index for index in first if index not in hidden]
         summed = tuple(first[index] for index in first if index in bound)
-        key = (kind, label, form, summed, len(own))
+        key = (kind, label, form, summed, own)
         if key not in self._heads:
             head = self._new_head(key, kind, label, written[form])
             head.slots, head.bound = tuple(first[index] for index in free), summed
-            self._note_symmetries(head, free, found[form], len(own), swaps)
-        return self.atom(self._heads[key], (*free, *own))
+            self._note_symmetries(head, free, found[form], own, swaps)
+        return self._heads[key], free
 
     def _note_symmetries(
         self, head: Head, free: list[Index], namings: list[dict[Index, Index]], own: int, swaps: int
@@ -311,6 +336,20 @@ class Ring:
 
     def prime_power(self, prime: int, exponent: Fraction) -> Poly:
         return self.monomial({self.close("prime", [Tensor(self.number(prime))]): exponent})
+
+
+def _outline(parts: Sequence[Tensor], bound: Sequence[Index], places: dict[Index, int]) -> Hashable:
+    """The parts with indices numbered as they come: quick to make, and often seen before."""
+    outline: list[Hashable] = []
+    for part in parts:
+        outline += [axis and (places.setdefault(axis, len(places)), axis.sort) for axis in part[1:]]
+        for monomial, coefficient in part.entry.terms.items():
+            outline.append((coefficient,))
+            for atom, exponent in monomial:
+                numbers = [places.setdefault(index, len(places)) for index in atom.indices]
+                outline.append((atom.head, exponent, *numbers))
+        outline.append("end")
+    return *outline, *sorted([(places.setdefault(i, len(places)), i.sort) for i in bound])
 
 
 def own_indices(atom: Atom) -> tuple[Index, ...]:

@@ -230,21 +230,22 @@ def _apply(scope: Scope, term: t.Apply) -> Tensor:
 
 
 def _defined(scope: Scope, term: t.Apply) -> Tensor:
-    """A call of a defined function, whose arguments are worked out before they are put in."""
-    definition = scope.context.definitions[term.function]
-    formal = t.children(definition.head)
-    arguments = [scope.tensor(argument) for argument in term.arguments]
-    entrywise = term.function.size is None and formal[0].is_scalar
-    inner, body = scope, definition.body
-    for parameter, argument in zip(formal, arguments, strict=True):
-        assert isinstance(parameter, t.Symbol)
-        value = argument.fresh()
-        inner = inner.at(parameter, Tensor(value.entry) if entrywise else value)
-    if term.primes and (len(formal) != 1 or not formal[0].is_scalar):
+    argument, *others = term.arguments
+    entrywise = term.function.size is None and not argument.is_scalar
+    formal = t.children(scope.context.definitions[term.function].head)
+    if not term.primes and not (entrywise and formal[0].is_scalar):
+        meaning = scope.context.meaning(term)
+        assert meaning is not None
+        frame = scope.frame(term.shape)
+        return frame.holding(frame.aligned(scope.tensor(meaning)))
+    if others or not formal[0].is_scalar:
         raise NoProofError
+    value, point = scope.tensor(argument).fresh(), t.Symbol(f"#{scope.ring.index(None)}")
+    body: t.Term = term.function(point)
     for _ in range(term.primes):
-        body = t.Derivative(body, formal[0])
-    return value.holding(inner.scalar(body)) if entrywise and value.axes else inner.tensor(body)
+        body = t.Derivative(body, point)
+    inner = scope.at(point, Tensor(value.entry))
+    return value.holding(inner.scalar(body)) if entrywise else inner.tensor(body)
 
 
 def _cases(scope: Scope, term: t.Cases) -> Tensor:
