@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from derivations import terms as t
 from derivations.sheet.entries import JudgedStep
@@ -15,11 +15,13 @@ _PROPERTIES = {"simplex": "a probability vector", "integer": "an integer"}
 class Declarer:
     """Says, before each display of one problem, what its steps assume that is not yet said."""
 
-    def __init__(self, typesetter: Typesetter, steps: Sequence[JudgedStep]) -> None:
+    def __init__(
+        self, typesetter: Typesetter, steps: Sequence[JudgedStep], passing: Set[Term]
+    ) -> None:
         self._write = typesetter.formula
         self._said: set[str] = set()
         # What held only for a while is the prose's to say: a comment could not take it back.
-        self._lasting = frozenset(steps[-1].context.facts if steps else ())
+        self._lasting = frozenset(steps[-1].context.facts if steps else ()) - passing
         self._displayed = frozenset(step.step.claim for step in steps)
 
     def phrases(self, steps: Sequence[JudgedStep]) -> list[str]:
@@ -31,7 +33,10 @@ class Declarer:
     def _of_step(self, step: JudgedStep) -> Iterator[str]:
         facts = [f for f in step.context.facts if f in self._lasting and f not in self._displayed]
         for term in (step.step.claim, *facts):
-            yield from filter(None, map(self._declaration, t.walk(term)))
+            # A scalar that is random or defined is declared well enough by what is displayed.
+            known = step.context.random_names | step.context.definitions.keys()
+            parts = (p for p in t.walk(term) if not (p in known and p.is_scalar))
+            yield from filter(None, map(self._declaration, parts))
         yield from filter(None, map(self._hypothesis, facts))
 
     def _declaration(self, part: Term) -> str | None:

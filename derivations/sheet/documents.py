@@ -49,7 +49,7 @@ class BlockMaker:
         steps = list(steps_of(self.problem))
         names = (name for step in steps for name in t.names_in(step.step.claim))
         self.typesetter = Typesetter(self.record, self.style, dict.fromkeys(names))
-        self.declarer = Declarer(self.typesetter, steps)
+        self.declarer = Declarer(self.typesetter, steps, self.record.passing)
         self._lines = LineMaker(self.typesetter, self.unfolds, self.style.detail == "full")
 
     def blocks(self, entry: Entry) -> Iterator[Block]:

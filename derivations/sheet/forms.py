@@ -20,7 +20,9 @@ from render import (
     Block,
     Chain,
     Document,
+    Figure,
     Files,
+    Graph,
     Heading,
     Line,
     Paragraph,
@@ -34,6 +36,7 @@ Form = Literal["solutions", "problems", "slides", "blanks", "hunt", "html", "fra
 
 # Steps that only copy or restate teach nothing when they are left open.
 _ROUTINE = frozenset({"use", "unfold", "open_definition", "substitute"})
+_ROWS_FOR_A_GRAPH = 6
 
 
 @dataclass(frozen=True)
@@ -129,8 +132,12 @@ class Publisher:
 def _with_gaps(entry: Entry, maker: BlockMaker) -> Block | None:
     """Every result and every other step of substance is left open, as is the end of a chain."""
     if isinstance(entry, Conclusion) and (parts := sides(entry.step.step.claim)):
-        left = maker.typesetter.formula(parts[0])
-        return Chain((Line("", parts[1], left, label=entry.step.label, blank=True),))
+        left, right = maker.typesetter.formula(parts[0]), maker.typesetter.formula(parts[2])
+        return Chain((Line(right, parts[1], left, label=entry.step.label, blank=True),))
+    if isinstance(entry, Figure) and isinstance(entry.content, Graph):
+        # A graph is itself an answer. A gap is as tall as what it hides.
+        room = r"\begin{matrix} " + r" \\ ".join("0" * _ROWS_FOR_A_GRAPH) + r" \end{matrix}"
+        return Chain((Line(room, "", reason="draw the graph", numbered=False, blank=True),))
     block = maker.block(entry)
     if not (isinstance(entry, Display) and isinstance(block, Chain)):
         return block
@@ -138,7 +145,7 @@ def _with_gaps(entry: Entry, maker: BlockMaker) -> Block | None:
     weighty = [judged for judged in claims if judged.step.rule not in _ROUTINE]
     open_labels = {judged.label for judged in (*weighty[::-2], *claims[-1:])} | {*entry.boxed}
     lines = (
-        replace(line, right="", blank=True, boxed=False) if line.label in open_labels else line
+        replace(line, blank=True, boxed=False) if line.label in open_labels else line
         for line in block.lines
     )
     return replace(block, lines=tuple(lines))

@@ -37,6 +37,8 @@ class Record:
     first_step_of_problem: int = 0
     adjoints: dict[Term, Term] = field(default_factory=dict)
     """What each barred name of a backward pass stands for."""
+    passing: set[Term] = field(default_factory=set)
+    """The facts that were assumed only for a while."""
     divided_problems: set[str] = field(default_factory=set)
     _counts: Counter[str] = field(default_factory=Counter)
 

@@ -80,6 +80,7 @@ class Sheet(Declarations):
         try:
             yield
         finally:
+            self.record.passing.update(set(self.record.context.facts) - set(before.facts))
             self.record.context = before
 
     def text(self, text: str) -> None:

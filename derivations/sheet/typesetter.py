@@ -30,7 +30,7 @@ class Typesetter:
         if after is None:
             return latex(term, self._notation)
         old = frozenset(t.walk(t.substitute(after, self._adjoints)))
-        return latex(term, self._notation, [p for p in _new_parts(term, old) if p is not term])
+        return latex(term, self._notation, _new_parts(term, old))
 
     def text(self, text: str | Text) -> Text:
         runs = prose(text) if isinstance(text, str) else text
@@ -62,23 +62,21 @@ class Typesetter:
         return re.compile("|".join((*names, _NOT_A_NAME)))
 
 
-def _new_parts(term: Term, old: frozenset[Term]) -> Iterator[Term]:
-    """The summands and sides of a line that the line before did not have."""
+def _new_parts(term: Term, old: frozenset[Term], outermost: bool = True) -> Iterator[Term]:
+    """The summands, factors and sides of a line that the line before did not have."""
     if term in old:
         return
-    holds_sum = any(
-        isinstance(part, t.Add | t.Statement | t.Cases | t.Matrix) for part in t.walk(term)
+    is_list = isinstance(term, t.Statement | t.Cases | t.Matrix) or (
+        outermost and isinstance(term, t.Add)
     )
-    kept = [part for part in t.children(term) if _keeps_something(part, old)]
-    if isinstance(term, t.Add | t.Statement | t.Cases | t.Matrix) or (holds_sum and kept):
+    is_whole = isinstance(term, t.Probability | t.Apply | t.Distribution | t.Member)
+    if is_list or (not is_whole and _keeps_something(term, old)):
         for part in t.children(term):
-            yield from _new_parts(part, old)
-    elif isinstance(term, t.Mul) and any(t.children(part) for part in kept):
-        yield from (part for part in term.factors if part not in old)
+            yield from _new_parts(part, old, isinstance(term, t.Statement))
     else:
         yield term
 
 
 def _keeps_something(term: Term, old: frozenset[Term]) -> bool:
     """Whether some compound part, more than a mere letter, is as it was."""
-    return any(part in old and t.children(part) for part in t.walk(term))
+    return any(part in old and t.children(part) and t.names_in(part) for part in t.walk(term))

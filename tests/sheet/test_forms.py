@@ -108,13 +108,13 @@ def test_detail_runs_from_the_results_to_every_substep(sheet):
 def test_a_course_chooses_its_notation(sheet):
     source = tex(sheet, bold=True, transpose="T", adjoints="partial", paper="letter")
     assert r"$\mathbf{X}^{T} \mathbf{y}$" in source
-    assert r"\frac{\partial L}{\partial \mathbf{z}} \mathbf{x}^{T}" in source
+    assert r"\frac{\partial L}{\partial \mathbf{W}} &=" in source
     assert "letterpaper" in source
     assert not re.search(r"\\top|\\bar|A bar", source)
 
 
 def test_slides_mark_what_changed(sheet):
-    assert r"\changed{(X w - y)^{\top} (X w - y)}" in tex(sheet, "slides")
+    assert r"\changed<2>{w^{\top} w}" in tex(sheet, "slides")
 
 
 def test_a_step_of_the_page_unfolds_to_its_conditions_and_substeps(sheet):
