@@ -22,7 +22,8 @@ from derivations.numeric.solving import System
 from derivations.numeric.worlds import Draw, Worlds
 
 Finding = Literal["holds", "fails", "unsure", "void"]
-"""A world is void if it breaks a hypothesis or leaves the statement undefined."""
+"""A world is void if it breaks a hypothesis, or the statement has no settled truth in it. It is
+unsure if the statement seems to fail, by a method that may itself be at fault."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,8 @@ def confirm(statement: t.Term, world: World, budget: Budget) -> Finding:
         truth = _is(finer, _compared(claim, finer, fine))
     if truth == 1:
         return "holds"
+    if not fine.reliable:
+        return "unsure"
     # An equation's gap shows by changing that it has lost its digits; a tie does not.
-    if fine.nearest < (1e-110 if _is_equation(statement, world.plan) else 1e-55):
-        return "void"
-    return "fails" if truth == 0 and fine.reliable else "unsure"
+    saturated = fine.nearest < (1e-110 if _is_equation(statement, world.plan) else 1e-55)
+    return "fails" if truth == 0 and not saturated else "void"

@@ -28,6 +28,7 @@ from derivations.numeric.worlds import Draw, Worlds
 
 _ROUNDS, _MOST_ROUNDS = 3, 7
 _BATCH = 31
+_PLAIN = 1e-6
 _MOST_BRANCHES, _MOST_EDGES = 16, 6
 _OFFSETS = np.array([0, 1e-10, -1e-10, 1e-3, -1e-3, 0])
 
@@ -105,7 +106,7 @@ class Search:
             if world is not None:
                 return world
         findings = self._findings
-        if findings["unsure"] and 2 * findings["unsure"] >= findings["holds"]:
+        if findings["unsure"]:
             raise Undecidable(
                 "the sides differ numerically, but not surely enough to call the step wrong"
             )
@@ -197,39 +198,41 @@ class Search:
             return False, None
         self._met = True
         if self.goal.delicate:
-            suspects, defined = [], np.flatnonzero(usable)
+            shares = plain = np.where(usable, 0, np.nan)
         else:
-            worlds.wanted.clear()
-            tree = comparisons.compare(self.goal.statement, worlds.scope)
-            self.added |= {
-                condition(): None
-                for condition, lost in worlds.wanted
-                if typical and (lost & usable).any()
-            }
-            shares, plain = (
-                np.where(usable, comparisons.violation(tree, floor), np.nan) for floor in (0, 1e-4)
-            )
-            defined = np.flatnonzero(~np.isnan(shares))
-            if self.quick and t.ZERO in t.children(self.goal.statement):
-                shares = plain
-            noise = 1e-6 if self.quick else max(1e-12, worlds.error / 10)
-            suspects = _suspects(shares, plain, noise)
-            if self.quick and len(defined) and not suspects:
-                self._findings["holds"] += 1
-                return True, None
+            shares, plain = self._violations(worlds, usable, typical)
+        defined = np.flatnonzero(~np.isnan(shares))
+        suspects = _suspects(shares, plain, _PLAIN if self.quick else max(1e-12, worlds.error / 10))
+        if self.quick and len(defined) and not (suspects or self.goal.delicate):
+            self._findings["holds"] += 1
+            return True, None
+
+        found: dict[int, Finding] = {}
         needed = typical and (self.goal.delicate or not self._findings["holds"])
-        seen = len(defined) > 0 and not needed
-        spare = [place for place in defined[:4] if place not in suspects] if needed else []
-        for place in [*suspects, *spare]:
-            if place in spare and seen:
+        for place in dict.fromkeys([*suspects, *map(int, defined[: 4 * needed])]):
+            if place not in suspects and "holds" in found.values():
                 break
             world = World(plan, draw.taken(np.array([place])), system)
-            finding = confirm(self.goal.statement, world, self.budget)
-            self._findings[finding] += 1
-            if finding == "fails":
+            found[place] = confirm(self.goal.statement, world, self.budget)
+            if found[place] == "fails":
                 return True, world
-            seen |= finding != "void"
-        return seen, None
+        self._findings.update(found.values())
+        # Where float64 fails widely, precise numbers must have shown that it was at fault.
+        explained = any(found[place] == "holds" for place in suspects if plain[place] > _PLAIN)
+        if typical and 3 * (plain > _PLAIN).sum() > len(defined) and not explained:
+            self._findings["unsure"] += 1
+        return (len(defined) > 0 and not needed) or set(found.values()) - {"void"} != set(), None
+
+    def _violations(self, worlds: Worlds, usable: Array, typical: bool) -> tuple[Array, Array]:
+        """By what share each world fails, with and without the noise around zero."""
+        worlds.wanted.clear()
+        tree = comparisons.compare(self.goal.statement, worlds.scope)
+        if typical:
+            self.added |= {make(): None for make, lost in worlds.wanted if (lost & usable).any()}
+        plain = np.where(usable, comparisons.violation(tree, floor=1e-4), np.nan)
+        if self.quick and t.ZERO in t.children(self.goal.statement):
+            return plain, plain
+        return np.where(usable, comparisons.violation(tree), np.nan), plain
 
     def _edges(self, plan: Plan) -> list[t.Term]:
         """Scalars that are zero where the truth of an inequality or a case turns."""
@@ -302,7 +305,7 @@ def _meets(plan: Plan, worlds: Worlds) -> Array:
 
 def _suspects(shares: Array, plain: Array, noise: float) -> list[int]:
     """The first few worlds that fail plainly, and the one that fails by the largest share."""
-    found = list(map(int, np.flatnonzero(plain > max(noise, 1e-6))[:3]))
+    found = list(map(int, np.flatnonzero(plain > max(noise, _PLAIN))[:3]))
     for scores in (plain, shares):
         if (scores > noise).any():
             found.append(int(np.nanargmax(scores)))
