@@ -1,0 +1,1 @@
+"""Decides what each relation is, has the judge decide the claims, and finds repairs."""

@@ -1,0 +1,132 @@
+"""Whether a refutation is the author's mistake, or may be ours."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.checking.readings import Outcome
+from derivations.reader.prose import Cue
+from derivations.reader.scope import Scope
+from derivations.reader.shaping import Problem, search
+
+Proof = Literal["nothing", "repair", "plain repair", "impossible"]
+PLAIN_REPAIRS = ("sign", "factor", "operator")
+"""No unread constraint explains why a step should hold both with and without one of these."""
+_ORDER: tuple[Proof, ...] = ("nothing", "repair", "plain repair", "impossible")
+_HINT_WORDS = {"symmetric": ("symmet", "defini", "diagon"), "independent": ("indepe", "iid", "i.i.d", "uncorr", "markov")}
+_HINT_WORDS |= {"orthogonal": ("orthog", "orthon"), "orthonormal": ("orthog", "orthon"), "diagonal": ("diagon",)}
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """What must be found before a step is called wrong, and what to say if it is not."""
+
+    needs: Proof = "nothing"
+    reason: str = ""
+
+    def is_met(self, repair: str | None) -> bool:
+        if self.needs == "repair":
+            return repair is not None
+        return self.needs == "nothing" or (self.needs == "plain repair" and repair in PLAIN_REPAIRS)
+
+
+def gravest(*doubts: Doubt) -> Doubt:
+    return max((Doubt(), *doubts), key=lambda doubt: _ORDER.index(doubt.needs))
+
+
+def shown(key: str) -> str:
+    return "$" + key.replace("•", "i") + "$"
+
+
+def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
+    problem, judgement = outcome.problem, outcome.judgement
+    assert problem is not None and judgement is not None
+    found = [Doubt("repair", f"it fails if {guess}") for guess in problem.draft.guesses]
+    if outcome.reservation:
+        found.append(Doubt("plain repair" if "scalars" in outcome.reservation else "repair", outcome.reservation))
+    if cue.denied:
+        found.append(Doubt("impossible", "the text may be saying that this is false"))
+    if judgement.clash is not None:
+        return gravest(*found, *_of_shapes(problem, judgement.reason))
+    if cue.loose:
+        found.append(Doubt("repair", "the text speaks of approximating or leaving something out"))
+    if scope.prepared:
+        found.append(Doubt("plain repair", f"it may rest on something being {scope.prepared}: say so with a formula"))
+    found += _of_names(problem, scope)
+    doubt = gravest(*found)
+    if doubt.needs in ("nothing", "repair") and (hint := judgement.hint):
+        return gravest(doubt, _of_hint(hint, problem, scope))
+    return doubt
+
+
+def _of_shapes(problem: Problem, reason: str) -> list[Doubt]:
+    parts = [part for part, _ in problem.inference.clashes] or [problem.draft.claim]
+    names = search.names_behind(problem.inference.priors, problem.inference, parts)
+    unstated = [key for key in names if key in problem.names and not problem.is_declared(key)]
+    found = [Doubt("repair", f"the shapes do not fit ({reason}): state the shape of {shown(key)}") for key in unstated]
+    derivatives = (part for part in t.walk(problem.claim) if isinstance(part, t.Derivative))
+    if any(t.is_well_shaped(d.body) and not d.body.is_scalar and not isinstance(d.body, t.Derivative) for d in derivatives):
+        found.append(Doubt("impossible", "the shapes of these derivatives do not fit as matrices"))
+    return found
+
+
+def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
+    draft, found = problem.draft, []
+    for key, known in draft.known.items():
+        if known.doubt and key not in draft.definitions:
+            found.append(Doubt("plain repair", f"what is said of {shown(key)} was not understood: {known.doubt}"))
+    claim = draft.claim
+    assert isinstance(claim, t.Relation)
+    left, right = (_kin(problem, side) for side in (claim.left, claim.right))
+    tied = {key for fact in draft.facts if isinstance(fact, t.Relation | t.Distributed) and (drafts.has(fact, t.Moment, t.Distributed)) for key in drafts.keys(fact)}
+    for kin, (key, part) in (left | right).items():
+        known = draft.known.get(key) or scope.get(key)
+        is_lone = (kin in left) != (kin in right) and key not in tied
+        is_stated = known.introduced or scope.about(part).introduced or (key in problem.names and problem.is_declared(key))
+        if isinstance(part, t.Apply) and not (known.introduced and not is_lone):
+            found.append(Doubt("repair", f"{shown(key)} has no definition"))
+        elif is_lone and (known.tie or not is_stated):
+            needs: Proof = "repair" if kin in left or key in scope.dimensions or is_stated else "plain repair"
+            found.append(Doubt(needs, f"nothing says how {shown(key)} relates to the other side"))
+        elif known.tie and drafts.undecorated(key) != key:
+            found.append(Doubt("repair", f"what is said of {shown(key)} was not understood: {known.tie}"))
+        elif not is_stated and drafts.has(claim, t.Probability, t.Moment):
+            found.append(Doubt("repair", f"say what is known of the distribution of {shown(key)}"))
+    if claim.sign not in ("=", "const", "propto", "iff", "implies") and not all(map(problem.is_declared, problem.names)):
+        found.append(Doubt("repair", "it fails for some values: say which values its symbols take"))
+    return found
+
+
+def _kin(problem: Problem, side: t.Term) -> dict[str, tuple[str, t.Term]]:
+    """The names that a side rests on, with an entry under the name of its array."""
+    found: dict[str, tuple[str, t.Term]] = {}
+    pending = list(problem.draft.primitives(side).items())
+    while pending:
+        key, part = pending.pop()
+        if isinstance(part, t.Member):
+            key = problem.inference.priors.key(part)
+        choice = problem.inference.choices.get(key)
+        if choice is not None and choice.parent is not None:
+            pending += [item for item in problem.draft.primitives(choice.parent).items() if item[0] not in found and item[0] != key]
+        elif key not in problem.inference.ranges and not key.startswith(r"\lambda_{p"):
+            found[key] = key, part
+    for size in (size for key in list(found) for size in problem.inference.priors.known(key).size):
+        found |= {drafts.key(name): (drafts.key(name), name) for name in drafts.free_parts(size)}
+    return found
+
+
+def _of_hint(hint: str, problem: Problem, scope: Scope) -> Doubt:
+    """A step that needs one more hypothesis is wrong only if the text plainly does not make it."""
+    spoken = any(word in scope.talk for name, words in _HINT_WORDS.items() if name in hint for word in words)
+    subject = re.sub(r"holds if | (is|has|and|[≥>≠]) .*", "", hint)
+    keys = [key for key in problem.names if key == subject]
+    stated = [scope.get(key) for key in keys if scope.get(key).section == scope.section]
+    is_complete = bool(stated) and all(known.size or known.form == "scalar" or known.introduced and "independent" in hint for known in stated)
+    explained = any(isinstance(fact, t.Property | t.Independent) for fact in problem.draft.facts)
+    if not is_complete or (spoken and not explained):
+        return Doubt("plain repair", f"it {hint}: say so")
+    return Doubt()

@@ -1,0 +1,95 @@
+"""Goes through a document once, sentence by sentence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from derivations.reader.checking.steps import Steps
+from derivations.reader.checking.trials import Trials
+from derivations.reader.findings import Finding
+from derivations.reader.passages import Passage, Sentence, Slot, passages
+from derivations.reader.prose import Declarer, cue_of
+from derivations.reader.scope import Scope
+from derivations.reader.source import Assume, Boundary, Formula, Source, Unreadable
+
+LOOKAHEAD = 3
+_OWN_LETTERS = ("problem", "theorem", "example")
+_PRIMED_FACTOR = re.compile(r"([A-Z}]|\))'(\\[,;! ]| )*([A-Za-z]|\\(math|bold|bm|beta|hat))")
+_TRANSPOSED = re.compile(r"\^\{?(\\[,!]|\\math\w+|[{ ])*(T|\\top|\\intercal)")
+
+
+class Walk:
+    """The state of reading one document."""
+
+    def __init__(self, source: Source, assumptions: Sequence[Assume]) -> None:
+        self.scope = _scope_for(source)
+        self.declarer, self.trials = Declarer(self.scope), Trials(self.scope, source)
+        self.steps = Steps(self.scope, self.trials)
+        self.assumptions = passages(assumptions)
+        self.passages = passages(source.pieces)
+        self.previous = self.title = ""
+
+    def findings(self) -> Iterator[Finding]:
+        yield from (finding for finding in self._assume() if finding.verdict == "unchecked")
+        for at, passage in enumerate(self.passages):
+            yield from self.read(passage, self.passages[at + 1 : at + 1 + LOOKAHEAD])
+
+    def _assume(self) -> list[Finding]:
+        return [finding for passage in self.assumptions for finding in self.read(passage, [])]
+
+    def read(self, passage: Passage, ahead: Sequence[Passage]) -> list[Finding]:
+        if isinstance(passage, Unreadable):
+            return [Finding(passage.span, "unchecked", passage.reason)]
+        if isinstance(passage, Boundary):
+            self._cross(passage)
+            return []
+        self.scope.sentence += 1
+        declared = self.declarer.declare(passage)
+        if any(slot.display for slot in passage.slots):
+            for later in ahead:
+                if not isinstance(later, Sentence):
+                    break
+                self.declarer.foresee(later)
+        cues = {n: cue_of(passage, n, self.previous) for n in range(len(passage.slots)) if n not in declared}
+        found: dict[int, list[Finding]] = {}
+        for number in sorted(cues, key=lambda n: not cues[n].trailing or passage.slots[n].continues):
+            found[number] = list(self.steps.check(passage.slots[number], cues[number]))
+        self.previous = passage.text
+        return [] if passage.assumed else [finding for number in sorted(found) for finding in found[number]]
+
+    def _cross(self, boundary: Boundary) -> None:
+        kind, role = boundary.kind, boundary.role
+        is_new_slide = kind == "slide" and boundary.title not in ("", self.title)
+        is_new_heading = kind == "heading" and role not in ("solution", "proof") and boundary.title != self.title
+        if is_new_slide or is_new_heading or (kind in ("label", "begin") and role in _OWN_LETTERS):
+            self.title = boundary.title
+            self.scope.open_section()
+            self.steps.forget()
+            self._assume()
+        elif kind == "item":
+            self.scope.item += 1
+        self.previous = ""
+
+
+def _scope_for(source: Source) -> Scope:
+    """A scope that knows the habits of the whole document."""
+    written = [piece.latex for piece in source.pieces if isinstance(piece, Formula)]
+    primed = sum(len(_PRIMED_FACTOR.findall(text)) for text in written)
+    return Scope(
+        primes_transpose=primed > 1 and not any(_TRANSPOSED.search(text) for text in written),
+        writes_hadamard=any(r"\odot" in text or r"\circ" in text for text in written),
+    )
+
+
+def check_pieces(source: Source, assumptions: Sequence[Assume] = ()) -> Iterator[Finding]:
+    """A finding for each relation sign, in the order of the document."""
+    walk = Walk(source, assumptions)
+    held: list[Finding] = []
+    for finding in walk.findings():
+        # From the first step that needs another layout, verdicts wait for the whole document.
+        if walk.trials.in_other_layouts:
+            held.append(finding)
+        else:
+            yield finding
+    yield from map(walk.trials.in_prevailing_layout, held)

@@ -1,0 +1,189 @@
+"""Has the judge decide a claim under its likeliest reading, and then under the other plausible ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from derivations import terms as t
+from derivations.judge import Judgement, judge, plausible
+from derivations.reader import drafts
+from derivations.reader.checking.claims import Claim
+from derivations.reader.meaning import Interpreter
+from derivations.reader.scope import Scope
+from derivations.reader.shaping import Problem, View, gather, problems
+from derivations.reader.shaping.search import TRIALS
+from derivations.reader.syntax.tree import UnreadableError
+from derivations.terms import Term
+
+RIVALS = 3
+OPTIONS = 6
+
+
+@dataclass(frozen=True)
+class Reading:
+    view: View = View()
+    options: frozenset[str] = frozenset()
+
+    def problems(self, claim: Claim, scope: Scope, trials: int = TRIALS) -> Iterator[Problem]:
+        reader = Interpreter(scope, self.options)
+        try:
+            draft = gather(claim.draft(reader), scope, self.view)
+            draft.guesses[:0] = reader.guesses
+            yield from problems(draft, trials)
+        except RecursionError:
+            raise UnreadableError("it is nested too deeply") from None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """With no judgement the claim could not be read, and `error` says why."""
+
+    claim: Claim
+    reading: Reading = Reading()
+    problem: Problem | None = None
+    judgement: Judgement | None = None
+    error: UnreadableError | None = None
+    reservation: str = ""
+    """Why a refutation may not be the last word."""
+
+    @property
+    def holds(self) -> bool:
+        return self.judgement is not None and self.judgement.holds
+
+    @property
+    def refuted(self) -> bool:
+        return self.judgement is not None and self.judgement.verdict == "wrong"
+
+
+def decide(claim: Claim, scope: Scope, view: View = View()) -> Outcome:
+    """The first reading that holds, or else the likeliest."""
+    candidates = _constant_in(claim, scope)
+    first = _Readings(replace(claim, varying=candidates[0]), scope).decide(view)
+    for varying in candidates[1:] if not first.holds else ():
+        other = _Readings(replace(claim, varying=varying), scope).decide(view)
+        if other.holds:
+            return other
+    if len(candidates) > 1 and not first.holds:
+        return replace(first, reservation="say what the constant may not depend on")
+    return first
+
+
+def _constant_in(claim: Claim, scope: Scope) -> list[tuple[Term, ...]]:
+    """What the constant of "+ const" or ∝ may be free of, the likeliest first."""
+    try:
+        relation = claim.relation(Interpreter(scope))
+        if relation.sign not in ("const", "propto"):
+            return [()]
+        draft = gather(t.Relation(relation.left, "=", relation.right), scope, View(earlier=True))
+    except UnreadableError:
+        return [()]
+    present = draft.primitives(relation.right) | {drafts.key(p): p for p in drafts.free_parts(relation.right)}
+    origin = relation.left if claim.origin is None else claim.origin
+    for stated in (scope.varying, *_arguments(origin)):
+        if found := tuple(name for name in stated if drafts.key(name) in present):
+            others = [] if stated is scope.varying or len(found) < 2 else [(name,) for name in found]
+            return [found, *others]
+    terms = relation.right.terms if isinstance(relation.right, t.Add) and relation.sign == "const" else (relation.right,)
+    common = set(present).intersection(*map(draft.primitives, terms)) or set(present)
+    names = [present[key] for key in sorted(common - scope.dimensions - scope.indices) if isinstance(present[key], t.Variable)]
+    return [(name,) for name in names[:4]] or [()]
+
+
+def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
+    for part in t.walk(origin):
+        if isinstance(part, drafts.Chance):
+            yield tuple(event.value for event in part.events if isinstance(event, t.Outcome))
+            yield (*(event.value for event in part.given if isinstance(event, t.Outcome)), *part.parameters)
+        elif isinstance(part, t.Apply):
+            yield part.arguments
+        elif isinstance(part, t.Density):
+            yield (part.point,)
+
+
+class _Readings:
+    def __init__(self, claim: Claim, scope: Scope) -> None:
+        self.claim, self.scope = claim, scope
+        self.seen: dict[tuple[Term, t.Context], Judgement] = {}
+
+    def _judge(self, problem: Problem) -> Judgement:
+        key = (problem.claim, problem.context)
+        if key not in self.seen:
+            if isinstance(problem.claim, t.Relation) and problem.claim.sign in ("const", "propto") and not problem.claim.variables:
+                raise UnreadableError("say what the constant may not depend on")
+            self.seen[key] = judge(t.Step(problem.claim), problem.context)
+        return self.seen[key]
+
+    def _under(self, reading: Reading) -> Outcome:
+        try:
+            problem = next(reading.problems(self.claim, self.scope))
+            return Outcome(self.claim, reading, problem, self._judge(problem))
+        except UnreadableError as error:
+            return Outcome(self.claim, reading, error=error)
+
+    def decide(self, view: View) -> Outcome:
+        main = self._under(Reading(view))
+        if main.holds or (main.error is not None and hasattr(main.error, "side") and not self._is_ambiguous()):
+            return main
+        fullest = main
+        for added in ("earlier", "passing", "positive"):
+            if fullest.problem is None or added in fullest.problem.draft.unused:
+                wider = self._under(Reading(replace(fullest.reading.view, **{added: True})))
+                if wider.holds:
+                    return wider
+                if added == "earlier" and wider.problem and not (wider.judgement and wider.judgement.clash):
+                    main = replace(wider, reservation="it rests on an earlier section") if self._is_new(main, wider) else main
+                elif not wider.refuted and main.refuted:
+                    main = replace(main, reservation="it may rest on a condition that could not be used")
+                fullest = wider if wider.refuted and added == "earlier" else fullest
+        for reading in self._others(main):
+            other = self._if_plausible(reading, main)
+            if other is not None and other.holds:
+                return other
+            main = other or main
+        return main
+
+    def _is_ambiguous(self) -> bool:
+        return bool(self._ambiguities())
+
+    def _is_new(self, narrow: Outcome, wide: Outcome) -> bool:
+        if narrow.problem is None or wide.problem is None:
+            return True
+        return narrow.problem.draft.definitions != wide.problem.draft.definitions or not wide.refuted
+
+    def _ambiguities(self) -> list[str]:
+        reader = Interpreter(self.scope)
+        with suppress(UnreadableError):
+            self.claim.draft(reader)
+        return sorted(reader.ambiguities)[:OPTIONS]
+
+    def _others(self, main: Outcome) -> Iterator[Reading]:
+        view, ambiguities = main.reading.view, self._ambiguities()
+        yield main.reading
+        yield from (Reading(view, frozenset({option})) for option in ambiguities)
+        if len(ambiguities) > 1:
+            yield Reading(view, frozenset(ambiguities))
+        unused = main.problem.draft.unused if main.problem else {"chances", "premises"}
+        if "chances" in unused:
+            yield from (Reading(replace(view, chances=way)) for way in ("model", "opaque"))
+        if "premises" in unused and not main.refuted:
+            yield Reading(replace(view, premises=False))
+        if main.problem is None or main.problem.draft.definitions:
+            yield Reading(replace(view, definitions=False, premises=False))
+        if main.problem is None and not view.earlier:
+            yield from (Reading(replace(view, earlier=True), frozenset({option})) for option in ambiguities)
+
+    def _if_plausible(self, reading: Reading, main: Outcome) -> Outcome | None:
+        with suppress(UnreadableError):
+            found = islice(reading.problems(self.claim, self.scope), RIVALS if reading == main.reading else 1)
+            for place, problem in enumerate(found):
+                if not reading.view.definitions and drafts.has(problem.draft.claim, t.Derivative, t.Moment):
+                    return None
+                if (problem.claim, problem.context) in self.seen or not plausible(problem.claim, problem.context):
+                    continue
+                if place and main.problem and problem.array_count < main.problem.array_count:
+                    return replace(main, reservation="it holds for scalars: say which names are vectors or matrices")
+                return Outcome(self.claim, reading, problem, self._judge(problem)) if self._judge(problem).holds else None
+        return None

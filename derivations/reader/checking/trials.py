@@ -1,0 +1,122 @@
+"""From a claim to its finding: readings, layouts of derivatives, doubts, repairs and blame."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from derivations import terms as t
+from derivations.reader.checking import blame, reports
+from derivations.reader.checking.blame import Doubt
+from derivations.reader.checking.claims import Claim, SideError
+from derivations.reader.checking.readings import Outcome, decide
+from derivations.reader.checking.repairs import Mending, mend
+from derivations.reader.findings import Finding
+from derivations.reader.prose import Cue
+from derivations.reader.scope import Scope
+from derivations.reader.shaping import View
+from derivations.reader.shaping.gathering import Layout
+from derivations.reader.source import Source, Span
+from derivations.reader.syntax.chains import Side, Sign
+from derivations.reader.syntax.tree import UnreadableError
+
+_LAYOUTS: tuple[Layout, ...] = ("column", "denominator", "row", "numerator")
+
+
+@dataclass(frozen=True)
+class Result:
+    finding: Finding
+    outcome: Outcome | None = None
+    mending: Mending | None = None
+
+
+class Trials:
+    def __init__(self, scope: Scope, source: Source) -> None:
+        self.scope, self.source = scope, source
+        self.votes: Counter[Layout] = Counter()
+        """How many steps hold in each layout, of those that tell layouts apart."""
+        self.in_other_layouts: dict[Span, dict[Layout, Finding]] = {}
+
+    def decide(self, claim: Claim) -> Outcome:
+        layout = next((name for name in _LAYOUTS if name == self.scope.layout), "column")
+        return decide(claim, self.scope, View(layout=layout))
+
+    def unreadable(self, sign: Sign, error: UnreadableError, own: Side | None) -> Result:
+        if isinstance(error, SideError) and own is not None and error.side is not own:
+            return Result(Finding(sign.span, "unchecked", "the line before could not be read"))
+        return Result(reports.unreadable(sign.span, error))
+
+    def settle(self, outcome: Outcome, sign: Sign, cue: Cue, doubts: Sequence[Doubt], opens: bool, ahead: Side | None) -> Result:
+        self._count_layouts(outcome, sign)
+        if outcome.holds:
+            return Result(reports.decided(sign.span, outcome), outcome)
+        if not outcome.refuted:
+            return Result(reports.undecided(sign.span, outcome), outcome)
+        doubt = blame.gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
+        mending = None if doubt.needs == "impossible" else mend(outcome, sign, self.scope, self.source, opens)
+        is_confirmed = doubt.needs == "repair" and mending is None and self._is_detour(outcome.claim, ahead)
+        if doubt.is_met(mending.kind if mending else None) or is_confirmed:
+            return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
+        return Result(reports.undecided(sign.span, outcome, doubt.reason or "it is not an identity"), outcome)
+
+    def _is_detour(self, claim: Claim, ahead: Side | None) -> bool:
+        """Whether the lines before and after agree, and this one brings in no new name."""
+        if ahead is None or claim.sign != "=" or ahead.latex == claim.left.latex:
+            return False
+        around = self.decide(replace(claim, right=ahead))
+        through = self.decide(claim)
+        if not around.holds or around.problem is None or through.problem is None:
+            return False
+        return set(through.problem.names) <= set(around.problem.names) and not through.problem.draft.guesses
+
+    def after_fault(self, before: Result, claim: Claim, sign: Sign) -> Result | None:
+        """A faulty line is blamed once: the next is checked against what should have stood there."""
+        assert before.outcome is not None
+        earlier = before.outcome.claim
+        starts = [before.mending.claim.right] if before.mending else []
+        if earlier.source is None and earlier.sign in ("=", claim.sign):
+            starts.append(earlier.left)
+        for start in starts:
+            outcome = self.decide(replace(claim, left=start))
+            if outcome.holds:
+                return Result(reports.decided(sign.span, outcome, note=", leaving out the line before"), outcome)
+        if before.finding.verdict == "wrong" and not before.mending and earlier.sign != "=":
+            return Result(Finding(sign.span, "unchecked", "it leads out of a faulty line"))
+        if earlier.sign == "propto" and claim.sign == "=" and not before.mending:
+            return Result(Finding(sign.span, "unchecked", "it leads out of a faulty line"))
+        return None
+
+    def _count_layouts(self, outcome: Outcome, sign: Sign) -> None:
+        """Note in which layouts a step holds. The whole document decides which is meant."""
+        problem = outcome.problem
+        if problem is None or self.scope.layout in ("row", "numerator", "denominator"):
+            return
+        derivatives = [p for p in t.walk(problem.claim) if isinstance(p, t.Derivative) and not p.variable.is_scalar]
+        if not derivatives:
+            return
+        is_jacobian = any(t.is_well_shaped(d.body) and not d.body.is_scalar and not isinstance(d.body, t.Derivative) for d in derivatives)
+        if outcome.holds:
+            relation = problem.claim
+            tells = isinstance(relation, t.Relation) and not all(any(isinstance(p, t.Derivative) for p in t.walk(side)) for side in (relation.left, relation.right))
+            self.votes.update(["column"] if is_jacobian else ["column", "denominator"] if tells else [])
+            return
+        for layout in _LAYOUTS[1 if is_jacobian else 2 :]:
+            other = decide(outcome.claim, self.scope, View(layout=layout))
+            if other.holds:
+                self.votes[layout] += 1
+                note = f", with derivatives in the {layout} layout"
+                self.in_other_layouts.setdefault(sign.span, {})[layout] = reports.decided(sign.span, other, note=note)
+
+    def in_prevailing_layout(self, finding: Finding) -> Finding:
+        others = self.in_other_layouts.get(finding.span)
+        if not others:
+            return finding
+        layout = max(others, key=lambda name: self.votes[name])
+        mine, usual = self.votes[layout], self.votes["column"] + 2 * (self.scope.layout == "column")
+        if mine > usual and (mine > 1 or layout == "denominator"):
+            return others[layout]
+        if mine == 1 and (usual or "nabla" in finding.reading):
+            return finding
+        reason = f"it holds in the {layout} layout of derivatives: say which layout is used"
+        return Finding(finding.span, "unchecked", reason, finding.reading)

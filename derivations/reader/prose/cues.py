@@ -1,0 +1,93 @@
+"""Whether the words before a relation define, assume, impose or conclude it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from derivations.reader.passages import SLOT, Sentence
+
+Mood = Literal["", "defines", "assumes", "imposes", "case", "cites", "concludes"]
+
+_MOODS: dict[Mood, str] = {
+    "defines": r"let|defin\w+|denot\w+|write|writing|call|put|consider|introduc\w+|where|with|"
+    r"abbreviat\w+|here|model\w*|of the form",
+    "assumes": r"assum\w+|suppos\w+|such that|s\.t|subject to|satisf\w+|provided|given(?! by)|"
+    r"constraints?|factori[sz]\w+|postulat\w+|normali[sz]ed",
+    "imposes": r"set|sets|setting|solve|want|need|requir\w+|impos\w+|must|demand|equat(e|ing)|"
+    r"conditions?|seek|look for|vanish\w*|stationar\w+|should|ensure|enforc\w+|force|"
+    r"start\w* (from|with)|boundary|fixed point|the equation|wish",
+    "case": r"if|when|whenever|for|unless|at|case|substitut\w+|plug\w*|insert\w*|choos\w+|"
+    r"choice|tak(e|ing)|pick\w*|example|e\.g|instance|say|iff|until|either",
+    "cites": r"since|because|us(e|es|ed|ing)|recall\w*|not(e|ing)|notice|fact|identity|know|"
+    r"remember|observ(e|ing)",
+    "concludes": r"then|so|thus|hence|therefore|giv(es|ing)|yield\w*|get|obtain\w*|find|found|"
+    r"follows|becomes?|have|arriv\w+|leads?|impl(y|ies)|means|shows?|see|conclude|consequently|"
+    r"i\.e|that is|equivalent\w*|simplif\w+|reduc\w+|rewrit\w+|rearrang\w+|expand\w*|"
+    r"results?|leaves|solving|whence|finally|prove|verify|or",
+}
+_CUE = re.compile("|".join(rf"\b(?P<{mood}>{listed})\b" for mood, listed in _MOODS.items()), re.IGNORECASE)
+_NEAR = re.compile(r"(?i)with|for|at|or|here|as|given|have")
+_TO_ZERO = re.compile(
+    r"(?i)\b(to|equals?|at|is|be) (the )?(zero|0|⟦\d+⟧)|vanish|stationar|first.order condition|"
+    r"critical point|optimality|\b(set|setting|equating) (it|this|them|the \w+) zero"
+)
+_SOLVES = re.compile(r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)")
+_DENIES = re.compile(
+    r"(?i)\b(not (true|hold|the case|generally|in general|always|imply|mean|have)|false|wrong|incorrect|"
+    r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|whether|cannot|erroneous\w*|fails?)\b"
+)
+_APPROXIMATES = re.compile(
+    r"(?i)\b(approximat\w+|taylor|first.order (exp|app)|second.order (exp|app)|ignor\w+|neglect\w*|drop\w*|"
+    r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|rescal\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
+)
+_TRAILS = re.compile(r"(?i)\b(where|with|here|in which|since|because|using|for|if|when|provided|as|given)\b")
+
+
+@dataclass(frozen=True)
+class Cue:
+    mood: Mood = ""
+    to_zero: bool = False
+    """The words speak of a derivative's being zero."""
+    solves: bool = False
+    denied: bool = False
+    """The words may be saying that the relation is false."""
+    loose: bool = False
+    """The words speak of approximating or of leaving something out."""
+    trailing: bool = False
+    """It explains a display that came before it in the sentence."""
+    words: str = ""
+
+
+def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
+    """`previous` is the text of the sentence before, which a bare display leans on."""
+    before, slot = sentence.before(number), sentence.slots[number]
+    if slot.display and not SLOT.sub("", before).strip():
+        before = previous + before
+    mood: Mood = "assumes" if sentence.assumed else ""
+    for found in _CUE.finditer(before[-400:]):
+        rest = SLOT.sub("", found.string[found.end() :])
+        inline_only = _NEAR.fullmatch(found[0]) and found.lastgroup != "concludes"
+        if _NEAR.fullmatch(found[0]) and len(re.findall(r"\b(?!and|all|any|that)\w+", rest)) > (1 if found[0] != "or" else 3):
+            continue
+        if inline_only and slot.display and found.string[found.end() :].strip(" :,") and found[0].lower() != "given":
+            continue
+        closed = found.lastgroup in ("case", "cites") and slot.display and "," in rest
+        if mood in ("imposes", "assumes") and found[0].lower() in ("have", "for", "with", "write"):
+            continue
+        mood = "" if closed else found.lastgroup  # type: ignore[assignment]
+    around = before[-400:] + " " + sentence.after(number)[:200] + " " + slot.chain.trail
+    shown = [n for n in range(number) if sentence.slots[n].display]
+    since = sentence.after(shown[-1]).partition(f"⟦{number}⟧")[0] if shown else ""
+    explains = bool(_TRAILS.match(since.strip(" ,;.(\n"))) and mood != "concludes"
+    was_trailing = bool(shown) and not since.strip() and cue_of(sentence, shown[-1], previous).trailing
+    return Cue(
+        "assumes" if sentence.assumed else mood,
+        to_zero=bool(_TO_ZERO.search(previous[-200:] + before)),
+        solves=bool(_SOLVES.search(before)),
+        denied=bool(_DENIES.search(around)) or sentence.text.rstrip().endswith("?"),
+        loose=bool(_APPROXIMATES.search(around)),
+        trailing=explains or was_trailing or slot.chain.aside,
+        words=before[-400:],
+    )

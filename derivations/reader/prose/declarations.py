@@ -1,0 +1,81 @@
+"""Records in the scope what a sentence says about its names."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.meaning import Interpreter
+from derivations.reader.passages import SLOT, Sentence
+from derivations.reader.prose import formulas, phrases
+from derivations.reader.prose.descriptions import Description
+from derivations.reader.prose.mentions import mentions
+from derivations.reader.scope import Scope
+from derivations.reader.syntax.tree import UnreadableError
+from derivations.terms import Term
+
+CASE_SENTENCES = 1
+"""For how many more sentences "if A is symmetric" still counts."""
+_CONDITIONAL = re.compile(r"(?i)\b(if|when|whenever|unless|case|whether|example|instance)\b(?!.*\b(let|assume|suppose)\b)")
+
+
+class Declarer:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.last: list[Term] = []
+        """What "they" would refer to."""
+
+    def declare(self, sentence: Sentence) -> set[int]:
+        """Returns the slots that hold nothing but a declaration."""
+        scope, done = self.scope, set()
+        named: dict[int, list[Term]] = {}
+        for number, slot in enumerate(sentence.slots):
+            with suppress(UnreadableError):
+                if slot.chain.signs and formulas.declare(scope, slot.chain, None):
+                    done.add(number)
+            with suppress(UnreadableError):
+                if not slot.display and (found := self._subjects(sentence, number)):
+                    named[number] = found
+        declaring = {number for number in named if sentence.slots[number].chain.signs}
+        for mention in mentions(sentence, set(named), declaring):
+            subjects = [name for number in mention.slots for name in named[number]] or self.last
+            lasting = CASE_SENTENCES if _CONDITIONAL.search(mention.lead[-80:]) else None
+            with suppress(UnreadableError):
+                Description(scope, sentence, mention, named, lasting).apply(subjects)
+        self.last = [name for found in named.values() for name in found] or self.last
+        self._conventions(sentence, named)
+        return done
+
+    def _subjects(self, sentence: Sentence, number: int) -> list[Term]:
+        chain = sentence.slots[number].chain
+        between = len(chain.signs) == 2 and chain.sides[0].tree.kind in ("number", "sum")
+        tree = chain.sides[between].tree
+        if tree.base.text.startswith(r"\mathbb{R}") or sentence.after(number).startswith("-"):
+            return []
+        return formulas.subjects(self.scope, tree)
+
+    def _conventions(self, sentence: Sentence, named: dict[int, list[Term]]) -> None:
+        scope, text = self.scope, sentence.text
+        scope.talk |= {found[0].lower()[:6] for found in phrases.TALK.finditer(phrases.NEGATED.sub("", text))}
+        if prepared := phrases.PREPARED.search(text):
+            scope.prepared = prepared[2]
+        marks = any(sign.name == "propto" for slot in sentence.slots for sign in slot.chain.signs)
+        if (varying := phrases.VARYING.search(text)) and (marks or phrases.CONSTANTS.search(text)):
+            numbers = map(int, SLOT.findall(varying[1]))
+            scope.varying = tuple(name for number in numbers for name in named.get(number, ()))
+        for layout, phrase in phrases.LAYOUTS.items():
+            if phrase.search(text):
+                scope.layout = layout
+                break
+
+    def foresee(self, sentence: Sentence) -> None:
+        """Take from a later sentence the shapes of names that nothing has introduced yet."""
+        for slot in sentence.slots:
+            chain = slot.chain
+            if [sign.name for sign in chain.signs] == ["in"]:
+                with suppress(UnreadableError):
+                    for subject in formulas.subjects(self.scope, chain.sides[0].tree):
+                        if isinstance(subject, t.Variable) and not self.scope.get(drafts.key(subject)).form:
+                            formulas.place_in(self.scope, subject, chain.sides[1].tree, None)

@@ -1,0 +1,251 @@
+"""Turns the words that describe some names into shapes, roles, facts and doubts."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.meaning import Interpreter
+from derivations.reader.passages import SLOT, Sentence
+from derivations.reader.prose import formulas, phrases
+from derivations.reader.prose.mentions import Mention
+from derivations.reader.scope import Known, Scope
+from derivations.reader.syntax.tree import Node
+from derivations.terms import Term
+
+_LIST = r"((?:(?:the \w+ )?⟦\d+⟧(?:, and |, | and )?)+)"
+_SIZE = re.compile(rf"(?i)\b(?:sizes?|length|dimensions?|shapes?|dimensionality) {_LIST}|⟦(\d+)⟧-(?:dim\w*|vectors?)")
+_INDEPENDENT_OF = re.compile(rf"(?i)(independent (?:of|from)|uncorrelated with) (?:both )?{_LIST}")
+_GIVEN = re.compile(rf"(?i)(?:given|conditional(?:ly)? on|conditioned on) {_LIST}")
+_MEAN = re.compile(r"(?i)\b(?:mean|expectation|expected value)(?: vector| of)? (?:⟦(\d+)⟧|(zero|0))|\b(zero)[ -]mean|cent(e?red)")
+_SPREAD = re.compile(
+    r"(?i)\b(?:(?:co)?variance(?: matrix| of)?|(standard deviation)) (?:⟦(\d+)⟧|(one|1))|\b(unit) variance"
+)
+_DRAWN = re.compile(r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|are|be)(?: an?| the)? ⟦(\d+)⟧")
+_STACKING = re.compile(r"(?i)\b(row|column)s?\b(?![ -](vector|rank|space))")
+_NAMED_LAW = re.compile(r"(?i)\b(bernoulli|poisson|exponential)\b.*?\b(?:parameter|probability|rate|mean) ⟦(\d+)⟧")
+
+
+@dataclass
+class Description:
+    scope: Scope
+    sentence: Sentence
+    mention: Mention
+    named: dict[int, list[Term]]
+    lasting: int | None
+
+    def __post_init__(self) -> None:
+        noun, predicate = self.mention.noun, self.mention.predicate
+        self.denied = " ".join(found[0] for found in phrases.NEGATED.finditer(predicate))
+        self.whole = f"{noun} , {phrases.NEGATED.sub('', predicate)}".strip(" ,")
+        self.own = phrases.OTHER_THING.sub("", self.whole).strip(" ,")
+        verbless = re.sub(r"(?i)^\W*(for|as|to be)\b", "", phrases.NEGATED.sub("", predicate))
+        self.heads = [phrases.HEAD_ENDS.split(verbless)[0].strip(" ,"), noun]
+        self.of_parts = bool(re.search(r"(?i)(entries|elements|columns|rows) of( the matrix)? $", self.mention.lead))
+
+    def _tree(self, number: str | int) -> Node:
+        return self.sentence.slots[int(number)].chain.sides[0].tree
+
+    def _value(self, number: str) -> Term:
+        return Interpreter(self.scope).term(self._tree(number))
+
+    def _names(self, listed: str) -> list[Term]:
+        return [name for number in SLOT.findall(listed) for name in self.named.get(int(number), ())]
+
+    def apply(self, subjects: list[Term]) -> None:
+        if self.of_parts and re.search(r"(?i)columns of( the matrix)? $", self.mention.lead):
+            self.own = self.whole = "columns " + self.own
+        for place, subject in enumerate(subjects):
+            if isinstance(subject, drafts.Chance):
+                self._law(subject)
+            elif isinstance(subject, t.Pow):
+                self.scope.record(drafts.key(subject.base)).introduced = True
+            elif self.whole or self.denied:
+                self._describe(subject, place, len(subjects))
+        self._independence([name for name in subjects if isinstance(name, t.Variable)])
+
+    def _law(self, chance: drafts.Chance) -> None:
+        variables = tuple(event.variable for event in chance.events if isinstance(event, t.Outcome))
+        self.scope.record(chance.law + "()").parameters = variables
+        if phrases.ROLES["law"].search(self.whole):
+            self.scope.record(chance.law).role = "law"
+            for variable in variables:
+                self.scope.record(drafts.key(variable)).introduced = True
+
+    def _describe(self, subject: Term, place: int, count: int) -> None:
+        key = drafts.key(subject)
+        introduces = re.search(r"(?i)\b(let|consider|denote by|given|fix)( \w+){0,4} $", self.mention.lead)
+        known = self.scope.renew(key) if introduces else self.scope.record(key)
+        left = self.own
+        if not self.of_parts:
+            left = self._role(subject, known, left)
+            self._shape(subject, known, place, count)
+        if isinstance(subject, t.Variable) and not known.role:
+            left = self._properties(subject, known, left)
+            left = self._chance(subject, known, left)
+        if (stacking := _STACKING.search(left)) and drafts.is_capital(key):
+            known.stacking = "row" if stacking[1].lower() == "row" else "column"
+        elif stacking and (whole := [name for name in self._names(self.whole) if drafts.is_capital(drafts.key(name))]):
+            self.scope.record(drafts.key(whole[0])).stacking = "row" if stacking[1].lower() == "row" else "column"
+        if self.mention.predicate:
+            known.introduced = True
+        if known.role in ("identity", "ones", "zeros", "basis") or known.role in t.BUILTINS:
+            return
+        if constraint := phrases.CONSTRAINS.search(left):
+            known.doubt = f"“{constraint[0]}”"
+        elif tie := phrases.TIES.search(self.whole) or (self.mention.predicate and SLOT.search(left)):
+            known.tie = f"“{SLOT.sub('…', self.whole)}”" if tie else ""
+
+    def _role(self, subject: Term, known: Known, left: str) -> str:
+        is_call = isinstance(subject, t.Apply)
+        for role, phrase in phrases.ROLES.items():
+            within = self.heads if role in ("law", "function", "sigmoid", "softmax", "relu") else [self.whole]
+            if role in ("identity", "zeros"):
+                within = self.heads
+            if not any(phrase.search(words) for words in within):
+                continue
+            is_function = role not in ("identity", "ones", "zeros", "basis")
+            has_value = known.form is not None and known.role != "function" and not is_call
+            if is_function and (has_value or (role == "function" and "function of" in self.whole and not is_call)):
+                continue
+            if role == "law" and drafts.bare_letter(drafts.key(subject)) not in ("p", "q", "P", "Q", r"\pi", "r"):
+                role = "function"
+            if not known.parameters and (role != "function" or not known.role):
+                known.role = role
+            known.introduced = True
+            if role == "basis" and isinstance(subject, t.Member):
+                self.scope.record(drafts.family_key(subject)).role = role
+            return phrase.sub("", left)
+        return left
+
+    def _shape(self, subject: Term, known: Known, place: int, count: int) -> None:
+        if isinstance(subject, t.Apply) and known.role or known.role in ("function", "entrywise", "law"):
+            return
+        size = self._size(place, count)
+        forms = (form for head in self.heads for form, phrase in phrases.FORMS.items() if phrase.search(head))
+        form = next(forms, None)
+        if size and not known.size and (len(size) == 2 or form != "matrix"):
+            formulas.set_shape(known, size)
+            known.form = "row" if form == "row" else known.form
+        elif form and not known.size and (form != "scalar" or not drafts.is_bold(drafts.key(subject))):
+            if known.form is None or form == "square":
+                known.form, known.introduced, known.section = form, True, self.scope.section
+        for number in re.findall(r"(?i)\b(?:in|values) ⟦(\d+)⟧", self.own):
+            if int(number) not in self.named and not self.sentence.slots[int(number)].chain.signs:
+                formulas.place_in(self.scope, subject, self._tree(number), self.lasting)
+
+    def _size(self, place: int, count: int) -> tuple[Term, ...]:
+        crossed = [n for n in SLOT.findall(self.own) if any(f.text == r"\times" for f in self._tree(n).factors)]
+        stated = _SIZE.search(self.own)
+        numbers = crossed or (SLOT.findall(stated[0]) if stated else [])
+        if not numbers:
+            return ()
+        return formulas.sizes(self.scope, self._tree(numbers[place if len(numbers) == count else 0]))
+
+    def _properties(self, subject: t.Variable, known: Known, left: str) -> str:
+        add, key = partial(self.scope.add, lasting=self.lasting), drafts.key(subject)
+        may_be_matrix = known.form in ("matrix", "square") or (known.form is None and (drafts.is_capital(key)))
+        is_oblong = len(set(known.size)) == 2
+        for name, phrase in phrases.PROPERTIES.items():
+            if phrase.search(self.denied):
+                self.scope.withdraw(key, lambda old: isinstance(old, t.Property))
+            found = phrase.search(left)
+            if not found or (name not in ("simplex", "integer") and not may_be_matrix):
+                continue
+            if "covariance" in found[0].lower() and not any(phrase.search(head) for head in self.heads):
+                continue
+            if is_oblong and name == "orthogonal":
+                name = "orthonormal_columns"
+            elif is_oblong and not name.endswith(("rank", "columns", "integer")):
+                continue
+            add(t.Property(subject, name))
+            if "orthogonal proj" in found[0].lower():
+                add(t.Property(subject, "symmetric"))
+            known.introduced, left = True, phrase.sub("", left)
+            known.form = known.form or ("vector" if name == "simplex" else "scalar" if name == "integer" else "matrix")
+        for sign, phrase in phrases.SIGNS.items():
+            if phrase.search(left) and not (may_be_matrix and "entries" not in left + self.mention.lead[-20:] and known.form):
+                if "variance" not in phrase.findall(left)[0] and not any(map(phrases.RANDOM.search, self.heads[:1] * ("varian" in left))):
+                    add(t.Relation(subject, sign, t.ZERO))  # type: ignore[arg-type]
+                    known.introduced, left = True, phrase.sub("", left)
+        if any(map(phrases.BINARY.search, self.heads)) and not any(isinstance(f.statement, t.Within) for f in known.facts):
+            add(t.Within(subject, t.Choices((t.ZERO, t.ONE))), guesses=(f"{key} is 0 or 1",))
+        if phrases.UNIT.search(left):
+            add(t.Relation(t.Mul((t.Transpose(subject), subject)), "=", t.ONE))
+            known.form, left = known.form or "vector", phrases.UNIT.sub("", left).replace("normali", "")
+        if phrases.SUMS_TO_ONE.search(self.whole):
+            add(self._total(subject))
+        if re.search(r"(?i)\bone-hot", left) and isinstance(subject, t.Symbol):
+            add(t.Property(subject, "simplex"))
+        return left
+
+    def _total(self, subject: t.Variable) -> Term:
+        if isinstance(subject, t.Member) and isinstance(index := subject.indices[-1], t.Symbol):
+            return t.Relation(t.Sum(subject, index, t.Range(t.ONE, drafts.UNBOUNDED)), "=", t.ONE)
+        if any(isinstance(f.statement, t.Property) for f in self.scope.get(drafts.key(subject)).facts):
+            return t.Property(subject, "simplex")
+        return t.Relation(t.Mul((t.Transpose(drafts.Filled("ones", r"\mathbf{1}")), subject)), "=", t.ONE)
+
+    def _chance(self, subject: t.Variable, known: Known, left: str) -> str:
+        scope, words = self.scope, self.whole
+        mean, spread = self._moments()
+        is_random = any(map(phrases.RANDOM.search, self.heads)) or phrases.STANDARD.search(words)
+        is_random = is_random and not re.search(r"(?i)varian|deviation|level|precision|scale|dimension|parameter", self.mention.noun + self.heads[0].replace("random varia", ""))
+        if any(map(phrases.FIXED.search, self.heads)) or scope.is_defined(subject):
+            return left
+        drawn = [law for number in _DRAWN.findall(words) if isinstance(law := self._law_in(number), t.Distribution)]
+        if named := _NAMED_LAW.search(words):
+            drawn.append(t.Distribution(named[1].lower(), (self._value(named[2]),)))  # type: ignore[arg-type]
+        elif phrases.STANDARD.search(words) and not drawn:
+            unit = drafts.Filled("identity", "I") if scope.is_array(drafts.key(subject)) else t.ONE
+            drawn.append(t.Distribution("normal", (t.ZERO, unit)))
+        elif phrases.NORMAL.search(words) and mean is not None and spread is not None:
+            drawn.append(t.Distribution("normal", (mean, spread)))
+        if drawn:
+            formulas.distribute(scope, subject, drawn[0])
+        elif is_random or mean is not None or spread is not None:
+            formulas.moments(scope, subject, mean, spread)
+            if re.search(r"(?i)gaussian|normal|uniform|bernoulli|poisson|binomial|exponential", words):
+                known.doubt = "its distribution"
+        else:
+            return left
+        return SLOT.sub("", left).replace("cent", "")
+
+    def _law_in(self, number: str) -> Term | None:
+        is_call = len(self._tree(number).factors) == 2 and int(number) not in self.named
+        return self._value(number) if is_call else None
+
+    def _moments(self) -> tuple[Term | None, Term | None]:
+        words = self.mention.predicate + " " + self.mention.noun
+        if not re.search(r"(?i)\b(with|has|have|having|zero|of)\b", words):
+            return None, None
+        mean, spread = _MEAN.search(words), _SPREAD.search(words)
+        if mean and mean[4] and not phrases.RANDOM.search(words):
+            mean = None
+        centre = (self._value(mean[1]) if mean[1] else t.ZERO) if mean else None
+        width = (self._value(spread[2]) if spread[2] else t.ONE) if spread else None
+        return centre, t.Pow(width, t.TWO) if spread and spread[1] and width is not None else width
+
+    def _independence(self, subjects: list[t.Variable]) -> None:
+        scope, words = self.scope, self.whole
+        condition = _GIVEN.search(words) or _GIVEN.search(self.mention.lead[-60:])
+        given = self._names(condition[1]) if condition else []
+        if other := _INDEPENDENT_OF.search(words):
+            pairs = [(subjects, self._names(other[2]))]
+        elif phrases.INDEPENDENT.search(words) or phrases.UNCORRELATED.search(words):
+            pairs = [([name], list(subjects[:at])) for at, name in enumerate(subjects)]
+            for subject in subjects:
+                formulas.make_random(scope, subject)
+                scope.record(drafts.key(subject)).independent = True
+        else:
+            return
+        for first, second in pairs:
+            if "uncorrelated" not in words:
+                formulas.independent(scope, first, second, given)
+                continue
+            for one in first:
+                for two in second:
+                    scope.add(t.Relation(t.Moment("covariance", (one, two)), "=", t.ZERO))

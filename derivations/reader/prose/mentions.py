@@ -1,0 +1,120 @@
+"""Finds the names that a sentence speaks of, and the words that describe each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from derivations.reader.passages import SLOT, Sentence
+
+_PREPOSITIONS = r"of|on|from|to|by|with|given|than|over|in|at|about|into|onto|between|via|under"
+_ARGUMENT = re.compile(
+    rf"(?i)\b({_PREPOSITIONS}|mean|variances?|covariance|deviation|sizes?|length|dimensions?|shape|rank|rate|"
+    r"parameters?|probability|entries|elements|components|rows|columns|is|are|be|the|an?)"
+    r"( (matrix|vector|the|each|all|both))? $"
+)
+_COORDINATION = re.compile(r"(?:,| and|, and| as well as)(?: (?:the|an?)(?: \w+){1,2})? ")
+_BREAK = re.compile(r"(?i)[,;:.]|\b(and|let|where|while|whereas)\b")
+_STOP = re.compile(
+    r"(?i);|:|\.( |$)|\b(then|hence|thus|therefore|so that|we (?!do not|don't)|let|where|while|whereas|since|because|"
+    r"show|prove|compute|derive|find|if|e\.g)\b"
+)
+_NOUN_PHRASE = re.compile(
+    rf"(?i)(?:\b(?!(?:{_PREPOSITIONS}|and|or|is|are|be|let|where|that|if|then|for|as|we|so|when|since|has|have)\b)"
+    r"[\w'-]+,? |⟦\d+⟧(?:-\w+)? ){1,6}$"
+)
+_PREDICATE = re.compile(
+    r"(?i)[ ,(]*(to |will |can |must |now |also |itself |here |each |both |all )*(be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|"
+    r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|drawn|sampled|"
+    r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|ranges?|lies?|in ⟦|of (size|shape|length|dim\w+)|"
+    r"symmetric|positive|invertible|independent\w*|i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+)\b"
+)
+_SINGULAR = re.compile(r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b")
+_PRONOUN = re.compile(r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|their entries)(?= (are|is|have|has|sum)\b)")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Slots that are spoken of together; none stands for those of the last mention."""
+
+    slots: tuple[int, ...]
+    noun: str
+    """The words before them, such as "the symmetric matrix"."""
+    predicate: str
+    """The words after them, such as "be invertible"."""
+    lead: str
+
+
+def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterator[Mention]:
+    """`named` are the slots that hold names, and `declaring` those that also say something."""
+    text = sentence.text
+    found = [match for match in SLOT.finditer(text) if int(match[1]) in named]
+    groups: list[list[re.Match[str]]] = []
+    for match in found:
+        if groups and _COORDINATION.fullmatch(text, groups[-1][-1].end(), match.start()):
+            is_new = _is_argument(text, groups[-1][0]) and _SINGULAR.match(text, match.end())
+            if not is_new and not (_is_argument(text, groups[-1][0]) and text[groups[-1][-1].end()] == "," and _PREDICATE.match(text, match.end())):
+                groups[-1].append(match)
+                continue
+        groups.append([match])
+    subjects = [group for group in groups if not _is_argument(text, group[0]) or _has_verb(text, group, declaring)]
+    for group in groups:
+        lead = text[: group[0].start()]
+        later = [other[0].start() for other in subjects if other[0].start() > group[0].start()]
+        predicate = _predicate(sentence, group[-1].end(), later[:1]) if group in subjects else ""
+        plural = not _SINGULAR.match(predicate)
+        nouns = [_noun(text[: match.start()], named) for match in group]
+        shared = nouns[0] if nouns[0].rstrip().endswith("s") else ""
+        numbers = tuple(int(match[1]) for match in group)
+        for number, noun in zip(numbers, nouns, strict=True):
+            if noun and noun != shared:
+                yield Mention((number,), noun, "", lead)
+        if shared and not plural:
+            yield Mention(numbers, shared, "", lead)
+        yield Mention(numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead)
+    for pronoun in _PRONOUN.finditer(text):
+        if not any(match.start() < pronoun.start() for match in found):
+            later = [group[0].start() for group in subjects]
+            yield Mention((), "", _predicate(sentence, pronoun.end(), later[:1]), text[: pronoun.start()])
+
+
+def _is_argument(text: str, match: re.Match[str]) -> bool:
+    return _ARGUMENT.search(text, max(0, match.start() - 30), match.start()) is not None
+
+
+def _has_verb(text: str, group: list[re.Match[str]], declaring: set[int]) -> bool:
+    """As in "the covariance Σ is diagonal" or "denote by I the identity"."""
+    before = text[max(0, group[0].start() - 40) : group[0].start()]
+    after = text[group[-1].end() :]
+    if re.search(r"(?i)denot\w+ (by|with) $", before):
+        return True
+    if re.search(rf"(?i)\b({_PREPOSITIONS})( the)?( matrix| vector)? $", before):
+        return bool(re.search(r"(?i)(with|(entries|elements|columns|rows) of( the matrix)?) $", before) and re.match(r" (an?|the|being|are|sym\w+|pos\w+|inv\w+|denoting) ", after)) and not (declaring & {int(group[-1][1])} and after.startswith(" are"))
+    return bool(re.match(r",? (which )?(is|are|be|has|have|holds|contains|satisf\w+) ", after))
+
+
+def _noun(before: str, named: set[int]) -> str:
+    phrase = _NOUN_PHRASE.search(before[-90:])
+    words = phrase[0] if phrase else ""
+    for match in reversed(list(SLOT.finditer(words))):
+        if int(match[1]) in named and not words.startswith("-", match.end()):
+            words = words[match.end() :]
+            break
+    if words.rstrip().endswith(","):
+        return ""
+    return re.split(r"(?i)\b(?:the|an?|any|some|every|each)\b", words)[-1].strip(" ,")
+
+
+def _predicate(sentence: Sentence, start: int, later: list[int]) -> str:
+    text = sentence.text[start : later[0] if later else None][:400]
+    if later:
+        breaks = list(_BREAK.finditer(text))
+        text = text[: breaks[-1].start()] if breaks else text
+    for match in SLOT.finditer(text):
+        if sentence.slots[int(match[1])].display:
+            text = text[: match.start()]
+            break
+    if stop := _STOP.search(text.replace("i.i.d.", "i_i_d_")):
+        text = text[: stop.start()]
+    return text if _PREDICATE.match(text) else ""

@@ -1,0 +1,106 @@
+"""The phrases that describe a name."""
+
+import re
+
+from derivations.reader.scope import Form
+from derivations.terms.statements import PropertyName
+
+
+def _any(listed: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?<![\w-])(?:{listed})(?![\w])")
+
+
+PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
+    "positive_semidefinite": _any(r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d"),
+    "positive_definite": _any(r"positive[ -]definite|s?p\.?d|(covariance|precision)( matri\w+)?(?! function)"),
+    "symmetric": _any(r"symmetric|symmetry|hessian"),
+    "invertible": _any(r"invertible|non-?singular|regular"),
+    "full_column_rank": _any(r"full[ -]column[ -]rank|linearly independent columns|columns are linearly independent"),
+    "full_row_rank": _any(r"full[ -]row[ -]rank|linearly independent rows"),
+    "full_rank": _any(r"full[ -]rank"),
+    "orthonormal_columns": _any(r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|semi-orthogonal"),
+    "orthogonal": _any(r"(orthogonal|orthonormal|unitary)(?! (to|proj|comp|vec|col|row|bas|eig))|rotation"),
+    "diagonal": _any(r"(?<!its )(?<!the )diagonal(?! (entr|elem))|diagonal matrix"),
+    "lower_triangular": _any(r"lower[ -]triangular"),
+    "upper_triangular": _any(r"upper[ -]triangular"),
+    "idempotent": _any(r"idempotent|(orthogonal )?projection matrix|orthogonal project(ion|or)"),
+    "simplex": _any(r"probability vectors?|vectors? of( \w+)? probabilities|(probability )?simplex"),
+    "integer": _any(r"integers?|whole numbers?|natural numbers?"),
+}
+FORMS: dict[Form, re.Pattern[str]] = {
+    "row": _any(r"row[ -]vectors?"),
+    "square": _any(r"square( \w+)? matri(x|ces)|square$"),
+    "vector": _any(r"vectors?"),
+    "matrix": _any(r"matri(x|ces)"),
+    "scalar": _any(
+        r"scalars?|numbers?|reals?(?!-valued f| (sym|squ|mat|vec))|real-valued(?! f)|integers?|constants?$|"
+        r"(learning |decay )?rates?|step[ -]?(size|length)s?|temperature|tolerance|threshold|standard deviations?"
+    ),
+}
+ROLES: dict[str, re.Pattern[str]] = {
+    "identity": _any(r"identity(?! (function|map|activation))|unit matrix"),
+    "ones": _any(r"all[ -]ones?|(of|only|all)( all)? (ones|1'?s)|ones[ -]vector|(entries|elements) (are )?(all )?(equal to )?(one|1)$"),
+    "zeros": _any(r"(all[ -])?zeros? (vector|matrix)|of( all)? zeros"),
+    "basis": _any(r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|everywhere zero but|zero everywhere"),
+    "sigmoid": _any(r"sigmoid|logistic( sigmoid)? function"),
+    "normal_cdf": _any(r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|distribution function)\b.*\b(normal|gaussian)"),
+    "normal_pdf": _any(r"standard (normal|gaussian)( probability)? (density|pdf)|(density|pdf)( function)? of (the|a) standard (normal|gaussian)"),
+    "softmax": _any(r"softmax( function)?$"),
+    "relu": _any(r"relu( function| activation)?|rectifier"),
+    "digamma": _any(r"digamma"),
+    "gamma": _any(r"gamma function"),
+    "entrywise": _any(r"(element|entry|component|coordinate|point)[ -]?wise(?! (product|mult|div|squ))|activation function|non-?linearity"),
+    "law": _any(r"distributions?|density|densities|pmf|pdf|policy"),
+    "function": _any(r"functions?|map|mapping|differentiable|smooth"),
+}
+SIGNS = {
+    ">=": _any(r"non-?negative(?![ -]def)"),
+    ">": _any(r"(strictly )?positive(?![ -](semi|def|class|exam|label))|standard deviations?|variances?$"),
+    "<": _any(r"negative(?![ -](semi|def|class|exam|label|log|grad))"),
+}
+BINARY = _any(r"binary|boolean")
+UNIT = _any(r"unit[ -](vectors?|norm|length)|(norm|length) (one|1)")
+SUMS_TO_ONE = _any(r"(sums?|summing|adds?|adding)( up)? to (one|1|unity)")
+RANDOM = _any(r"random|latent|noise|discrete|stochastic|drawn|sampled|i\.?i\.?d\.?|distributed")
+FIXED = _any(r"deterministic|non-?random|constants?|fixed")
+NORMAL = _any(r"gaussian|normal|normally")
+STANDARD = _any(r"standard (gaussian|normal)")
+INDEPENDENT = _any(r"(?<!linearly )independent(ly)?(?! of)|i\.?i\.?d\.?")
+UNCORRELATED = _any(r"uncorrelated")
+NEGATED = re.compile(
+    r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|assuming|required?|need|to|be|have|an?|even|it|is))*"
+    r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|in general dependent"
+)
+OTHER_THING = re.compile(r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )")
+HEAD_ENDS = re.compile(r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b")
+CONSTRAINS = _any(
+    r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|solutions?|solves|stationary|"
+    r"satisf\w+|such that|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|one-hot|indicator|orthogonal|orthonormal|"
+    r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|converge\w*|roots?|fixed point|"
+    r"convex|concave|lipschitz|monoton\w+|increasing|decreasing|bounded|unbiased|sorted|decomposition|cholesky|"
+    r"pseudo-?inverse|commut\w+|kernel|linear (function|map|operator)|markov|support vectors?|whitened|sufficient"
+)
+TIES = _any(
+    r"mean|average|number of|counts?|fraction|proportion|frequency|gradient|derivative|jacobian|hessian|residuals?|errors?|"
+    r"difference|sum|total|inverse|product|ratio|estimat\w+|predict\w+|outputs?|covariance|variance|normali[sz]\w+|"
+    r"rows?|columns?|entry|entries|elements?|components?|corresponding|resulting|obtained|posterior|probability|loss"
+)
+TALK = _any(
+    r"symmetr\w+|independen\w+|i\.?i\.?d|uncorrelated|orthogonal\w*|orthonormal|diagonal|definite|invertible|"
+    r"positive|non-?negative|rate|markov|commut\w+|one-hot|eigen\w+|unbiased|convex\w*|concav\w+"
+)
+PREPARED = re.compile(
+    r"(?i)\b(is|are|been|be|assum\w+|were)\b[^.,]{0,30}\b(cent(e?red)|standardi[sz]ed|normali[sz]ed|whitened|zero[ -]mean|mean zero)"
+)
+VARYING = re.compile(
+    r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:up)?on|involv\w+|contain\w*)|independent (?:of|from)|free of|"
+    r"constant (?:in|with respect to|w\.r\.t\.?)|as a function of|terms (?:in|involving|that (?:depend on|involve))) "
+    r"(?:the \w+ )?((?:⟦\d+⟧(?:,| and| or|, and)? ?)+)"
+)
+CONSTANTS = re.compile(r"(?i)const|proportional|terms|factors|normali[sz]")
+LAYOUTS = {
+    "numerator": re.compile(r"(?i)numerator[ -](layout|convention)|jacobian (layout|formulation)"),
+    "row": re.compile(r"(?i)\b(gradients?|derivatives?)\b[^.]{0,60}\b(is|are|as|be)( an?)? row([ -]vectors?|s)\b"),
+    "denominator": re.compile(r"(?i)denominator[ -](layout|convention)"),
+    "column": re.compile(r"(?i)\b(gradients?|derivatives?)\b[^.]{0,60}\b(column vectors?|(same|the) shape)"),
+}

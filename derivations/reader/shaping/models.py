@@ -1,0 +1,295 @@
+"""Probabilities as the text defines them, as parts of one joint distribution, or as unknown functions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.drafts import Chance, Under
+from derivations.reader.syntax.tree import UnreadableError
+from derivations.terms import Term
+
+if TYPE_CHECKING:
+    from derivations.reader.shaping.gathering import Draft
+
+DEPTH_LIMIT = 6
+OPAQUE = "each probability is some positive function"
+
+
+def with_definitions(draft: Draft, term: Term, depth: int = 0) -> Term:
+    """Write out the probabilities that the text has given a formula for."""
+    if not drafts.has(term, Chance):
+        return term
+    if isinstance(term, Under):
+        source = with_definitions(draft, term.source, depth)
+        kept = source.distribution if isinstance(source, t.Density) else term.source
+        return Under(with_definitions(draft, term.moment, depth), kept)
+    if isinstance(term, t.Divergence | t.Entropy):
+        return _measure(draft, term, depth)
+    if not isinstance(term, Chance):
+        return t.map_children(term, lambda child: with_definitions(draft, child, depth))
+    draft.unused.add("chances")
+    if draft.view.chances == "model" or depth > DEPTH_LIMIT or drafts.key(term) in draft.view.without:
+        return term
+    for fact in reversed(draft.scope.get(drafts.key(term)).definitions):
+        definition = fact.statement
+        assert isinstance(definition, t.Relation) and isinstance(definition.left, Chance)
+        values = _match(definition.left, term)
+        if values is not None and draft.counts(fact):
+            for guess in fact.guesses:
+                draft.guess(guess)
+            return with_definitions(draft, t.substitute(definition.right, values), depth + 1)
+    return term
+
+
+def _measure(draft: Draft, term: t.Divergence | t.Entropy, depth: int) -> Term:
+    """A divergence or entropy of defined densities; any other formula needs its integral."""
+    written = [with_definitions(draft, part, depth) for part in t.children(term)]
+    if all(isinstance(part, t.Density | t.Distribution) for part in written):
+        laws = iter(part.distribution if isinstance(part, t.Density) else part for part in written)
+        return t.map_children(term, lambda _: next(laws))
+    return term
+
+
+def _match(pattern: Chance, actual: Chance) -> dict[Term, Term] | None:
+    def order(event: Term) -> str:
+        return drafts.letter_of(event.variable) if isinstance(event, t.Outcome) else ""
+
+    values: dict[Term, Term] = {}
+    pairs = [
+        pair
+        for mine, theirs in ((pattern.events, actual.events), (pattern.given, actual.given))
+        for pair in zip(sorted(mine, key=order), sorted(theirs, key=order), strict=True)
+    ]
+    if len(pattern.parameters) == len(actual.parameters):
+        pairs += zip(pattern.parameters, actual.parameters, strict=True)
+    for mine, theirs in pairs:
+        if isinstance(mine, t.Outcome) and isinstance(theirs, t.Outcome):
+            if isinstance(mine.variable, t.Member) and isinstance(theirs.variable, t.Member):
+                moved = zip(mine.variable.indices, theirs.variable.indices, strict=False)
+                if any(a != b and not isinstance(a, t.Symbol) for a, b in moved):
+                    return None
+                values |= dict(zip(mine.variable.indices, theirs.variable.indices, strict=False))
+            mine, theirs = mine.value, theirs.value
+        if isinstance(mine, t.Variable):
+            values[mine] = theirs
+        elif mine != theirs:
+            return None
+    return {old: new for old, new in values.items() if old != new}
+
+
+def build(draft: Draft) -> None:
+    """Replace every `Chance` and `Under`, and say which variables are random."""
+    everything = [part for term in draft.parts for part in t.walk(term)]
+    stated = (draft.claim, *(body for _, body in draft.definitions.values()))
+    if not any(drafts.has(term, Chance, Under, t.Moment, t.Support) for term in stated):
+        draft.facts = [kept for fact in draft.facts for kept in _without_chance(fact)]
+        return
+    model = _Model(draft, everything)
+    draft.change(model.rewrite)
+    model.declare()
+
+
+def _without_chance(fact: Term) -> list[Term]:
+    """What a fact says of values alone."""
+    match fact:
+        case t.Random(variable, values) if values is not None:
+            return [t.Within(variable, values)]
+        case t.Distributed(variable, t.Distribution("bernoulli")):
+            return [t.Within(variable, t.Choices((t.ZERO, t.ONE)))]
+    is_chance = drafts.has(fact, t.Random, t.Distributed, t.Independent, Chance, Under, t.Moment)
+    return [] if is_chance else [fact]
+
+
+class _Model:
+    def __init__(self, draft: Draft, everything: list[Term]) -> None:
+        self.draft = draft
+        chances = [part for part in everything if isinstance(part, Chance)]
+        varied = {p.variable for p in everything if isinstance(p, t.Derivative | t.Extremum)}
+        bound = {p.variable for p in everything if isinstance(p, t.Binder) and isinstance(p.domain, t.Range)}
+        self.differentiates = any(isinstance(part, t.Derivative) for part in everything)
+        self.opaque = draft.view.chances == "opaque" or any(
+            self._is_functional(chance, varied, bound) for chance in chances
+        )
+        self.settings: dict[str, list[tuple[Term, ...]]] = {}
+        for chance in chances:
+            seen = self.settings.setdefault(chance.law, [])
+            if chance.parameters and chance.parameters not in seen:
+                seen.append(chance.parameters)
+        self.random: dict[tuple[str, t.Variable], None] = {}
+        self.values: dict[t.Variable, list[Term]] = {}
+        if chances and self.opaque:
+            draft.guess(OPAQUE)
+
+    def _is_functional(self, chance: Chance, varied: set[Term], bound: set[t.Variable]) -> bool:
+        """Whether it depends on something in a way that a table of probabilities cannot."""
+        inside = set(t.walk(chance))
+        if self.differentiates or varied & set(chance.parameters) or bound & {p for s in chance.parameters for p in t.walk(s)}:
+            return True
+        members = (p.variable for p in inside if isinstance(p, t.Outcome) and isinstance(p.variable, t.Member))
+        return any(drafts.is_running(m) and not self.draft.scope.about(m).independent for m in members)
+
+    def _law(self, chance: Chance) -> str:
+        seen = self.settings[chance.law]
+        place = seen.index(chance.parameters) if chance.parameters in seen else 0
+        return chance.law + "'" * place
+
+    def rewrite(self, term: Term) -> Term:
+        match term:
+            case Under(t.Moment() as moment, source):
+                return self._under(moment, source)
+            case t.Divergence(Chance() as first, second) if self.opaque:
+                ratio = t.Call("log", (t.Div(self.rewrite(first), self.rewrite(second)),))
+                return self._summed(first, ratio)
+            case t.Entropy(Chance() as of, False) if self.opaque:
+                return t.Neg(self._summed(of, t.Call("log", (self.rewrite(of),))))
+            case Chance():
+                return self._function(term) if self.opaque else self._probability(term)
+            case t.Support(variable):
+                self.random[t.MODEL, variable] = None
+        term = t.map_children(term, self.rewrite)
+        if isinstance(term, t.Moment):
+            term = replace(term, given=tuple(map(self._event, term.given)))
+            for variable in (*term.over, *(e.variable for e in term.given if isinstance(e, t.Outcome))):
+                self.random[term.law, variable] = None
+        return term
+
+    def _summed(self, chance: Chance, body: Term) -> Term:
+        total: Term = t.Mul((self.rewrite(chance), body))
+        for event in chance.events:
+            if not isinstance(event, t.Outcome) or event.value != event.variable:
+                raise UnreadableError("this distribution is not understood")
+            self.random[t.MODEL, event.variable] = None
+            total = t.Sum(total, event.variable, t.Support(event.variable))
+        return total
+
+    def _under(self, moment: t.Moment, source: Term) -> Term:
+        if isinstance(source, t.Distribution) and len(moment.over) == 1:
+            law = moment.law if moment.law != t.MODEL else "p^*"
+            self.draft.facts.append(t.Distributed(moment.over[0], source, law=law))
+            self.random[law, moment.over[0]] = None
+            return replace(moment, arguments=tuple(map(self.rewrite, moment.arguments)), given=(), law=law)
+        if not isinstance(source, Chance):
+            raise UnreadableError("this distribution is not understood")
+        if not self.opaque:
+            return self.rewrite(replace(moment, law=self._law(source)))
+        if moment.kind != "expectation":
+            raise UnreadableError("a variance under this distribution is not understood")
+        return self._summed(source, self.rewrite(moment.arguments[0]))
+
+    def _event(self, event: Term) -> Term:
+        if isinstance(event, t.Outcome) and not isinstance(event.value, t.Variable):
+            self.values.setdefault(event.variable, []).append(event.value)
+            return t.Relation(event.variable, "=", event.value)
+        return event
+
+    def _probability(self, chance: Chance) -> Term:
+        law = self._law(chance)
+        for event in (*chance.events, *chance.given):
+            subjects = [event.variable] if isinstance(event, t.Outcome) else _subjects(self.draft, event)
+            self.random |= dict.fromkeys((law, variable) for variable in subjects)
+        events, given = (tuple(map(self._event, part)) for part in (chance.events, chance.given))
+        return t.Probability(events, given, law, chance.spelling if law == t.MODEL else None)
+
+    def _function(self, chance: Chance) -> Term:
+        """A positive function of the values, which sums to one over those of plain variables."""
+        outcomes = [e for e in (*chance.events, *chance.given) if isinstance(e, t.Outcome)]
+        if len(outcomes) != len(chance.events) + len(chance.given):
+            raise UnreadableError("the probability of this event is not understood")
+        outcomes.sort(key=lambda event: drafts.key(event.variable))
+        name = drafts.key(chance).replace("|)", ")").replace("•", "k") + "'" * len(chance.parameters)
+        function = t.Function(rf"\lambda_{{{name}}}")
+
+        def weight(free: set[Term]) -> Term:
+            values = (e.variable if e in free else e.value for e in outcomes)
+            return t.Call("exp", (t.Apply(function, (*values, *chance.parameters, t.ONE)),))
+
+        summed = [e for e in outcomes if e in chance.events and self._is_summed(e.variable)]
+        if len(summed) != len(chance.events):
+            return weight(set())
+        total = weight(set(summed))
+        for event in summed:
+            self.random[t.MODEL, event.variable] = None
+            total = t.Sum(total, event.variable, t.Support(event.variable))
+        return t.Div(weight(set()), total)
+
+    def _is_summed(self, variable: t.Variable) -> bool:
+        for part in t.walk(self.draft.claim):
+            source = t.children(part)[0] if isinstance(part, t.Divergence | t.Entropy) else part
+            source = part.source if isinstance(part, Under) else source
+            if part == t.Support(variable):
+                return True
+            if source is not part and isinstance(source, Chance) and t.Outcome(variable, variable) in source.events:
+                return True
+        return False
+
+    def declare(self) -> None:
+        draft = self.draft
+        stated = {
+            (fact.law, drafts.key(fact.variable)): fact
+            for fact in draft.facts
+            if isinstance(fact, t.Random | t.Distributed)
+        }
+        self._guess_random({key for _, key in stated} | {drafts.key(v) for _, v in self.random})
+        for law, variable in self.random:
+            key = drafts.key(variable)
+            if (law, key) in stated or (draft.definition(variable) and self._is_derived(variable)):
+                continue
+            draft.definitions.pop(key, None)
+            stated[law, key] = t.Random(variable, self._values(variable, stated.get((t.MODEL, key))), law)
+            draft.facts.append(stated[law, key])
+        for fact in list(draft.facts):
+            if isinstance(fact, t.Independent):
+                groups = [tuple(v for v in group if (t.MODEL, drafts.key(v)) in stated) for group in (fact.first, fact.second)]
+                draft.facts.remove(fact)
+                draft.facts += [replace(fact, first=groups[0], second=groups[1])] if all(groups) else []
+                draft.facts += [t.Random(v) for v in fact.given if (t.MODEL, drafts.key(v)) not in stated]
+
+    def _is_derived(self, variable: t.Variable) -> bool:
+        return any(map(self.draft.scope.is_random, self.draft.primitives(variable).values()))
+
+    def _values(self, variable: t.Variable, stated: Term | None) -> t.Domain | None:
+        if isinstance(stated, t.Random) and stated.values is not None:
+            return stated.values
+        for fact in self.draft.facts:
+            if isinstance(fact, t.Within) and fact.element == variable:
+                return fact.domain
+        written = tuple(dict.fromkeys(self.values.get(variable, ())))
+        if not written:
+            return None
+        self.draft.guess(f"{drafts.label(variable)} takes only the values that are named")
+        others = (t.Neg(t.ONE), t.ONE) if t.Neg(t.ONE) in written else (t.ZERO, t.ONE)
+        return t.Choices(tuple(dict.fromkeys((*written, *others))))
+
+    def _guess_random(self, random: set[str]) -> None:
+        """In a moment of nothing that is known to be random, what stands only there is."""
+        draft = self.draft
+        moments = [p for term in draft.parts for p in t.walk(term) if isinstance(p, t.Moment)]
+        hidden = drafts.rewritten(draft.claim, lambda part: t.ZERO if isinstance(part, t.Moment) else part)
+        outside = draft.primitives(hidden)
+        for moment in moments:
+            for argument in moment.arguments:
+                inside = draft.primitives(argument)
+                variables = {key: part for key, part in inside.items() if isinstance(part, t.Variable)}
+                indices = {key for part in variables.values() for index in t.children(part) for key in drafts.keys(index)}
+                open_ = {k: v for k, v in variables.items() if k not in random and k not in indices and k not in draft.scope.dimensions}
+                has_random = bool(random & inside.keys())
+                chosen = [v for k, v in open_.items() if k not in outside and not (has_random and draft.scope.get(k).introduced)]
+                if not chosen and not has_random:
+                    chosen = [v for k, v in open_.items() if not draft.scope.get(k).introduced]
+                for variable in chosen if not moment.over else ():
+                    self.random[moment.law, variable] = None
+                    draft.guess(f"{drafts.label(variable)} is random")
+                for key in random & inside.keys() if moment.law != t.MODEL and not moment.over else ():
+                    if key in variables and not any(law == moment.law for law, _ in self.random):
+                        self.random[moment.law, variables[key]] = None
+
+
+def _subjects(draft: Draft, event: Term) -> list[t.Variable]:
+    """The random variables of an event such as X > a."""
+    found = [part for part in draft.primitives(event).values() if isinstance(part, t.Variable)]
+    if any(map(draft.scope.is_random, found)):
+        return []
+    return [part for part in found if drafts.is_capital(drafts.key(part))] or found[:1]

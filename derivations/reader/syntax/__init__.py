@@ -1,0 +1,1 @@
+"""TeX tokens to chains of relations, and each side to a tree that knows nothing of meaning."""

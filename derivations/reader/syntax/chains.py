@@ -1,0 +1,351 @@
+"""Cuts a formula into chains of relations, leaving out its layout, labels and reasons."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from derivations.reader.source import Span, Token, spell
+from derivations.reader.syntax import commands as tex
+from derivations.reader.syntax.lexer import argument, relation_at, skip_spaces, text_at
+from derivations.reader.syntax.parser import parse
+from derivations.reader.syntax.tree import Node, UnreadableError
+
+_TEXT = tex.commands("text textrm textnormal mbox hbox textit textbf emph textsf mathrm")
+_INTERTEXT = tex.commands("intertext shortintertext")
+_CONNECTIVES = tex.words(
+    "and or where for if with so since then thus hence by when as because iff let i.e e.g s.t "
+    "therefore while but using gives yields implies provided whenever is are"
+)
+_CONSTANT = re.compile(r"(?i)const|terms?\b|indep|not dep")
+_JOINING = frozenset(["+", "-", *tex.PRODUCTS])
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    tokens: tuple[Token, ...]
+
+    @cached_property
+    def _parsed(self) -> Node | UnreadableError:
+        try:
+            return parse(self.tokens)
+        except UnreadableError as error:
+            return error
+
+    @property
+    def tree(self) -> Node:
+        """Raises `UnreadableError`."""
+        if isinstance(self._parsed, UnreadableError):
+            raise self._parsed
+        return self._parsed
+
+    @property
+    def latex(self) -> str:
+        return spell(self.tokens).strip()
+
+
+class Sign(NamedTuple):
+    """`name` is a value of `commands.RELATIONS`; `imposed` marks a sign under "!" or "set"."""
+
+    name: str
+    tokens: tuple[Token, ...]
+    imposed: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.tokens[0].span.through(self.tokens[-1].span)
+
+
+@dataclass(eq=False)
+class Chain:
+    """Sides with a sign between each two. The first is empty if it continues an earlier chain."""
+
+    sides: list[Side]
+    signs: list[Sign] = field(default_factory=list)
+    lead: str = ""
+    """The words before it in its formula."""
+    trail: str = ""
+    """The words and reasons that stand beside it."""
+    arrow: str = ""
+    """"implies", "iff" or "if", when an arrow leads to it."""
+    aside: bool = False
+    """Whether it stands beside another chain, as "for x > 0" does."""
+
+
+class _Item(NamedTuple):
+    kind: Literal["math", "sign", "arrow", "row", "gap", "tab", "comma", "words"]
+    tokens: tuple[Token, ...] = ()
+    text: str = ""
+
+
+def chains(tokens: Sequence[Token]) -> list[Chain]:
+    builder = _Builder()
+    row: list[_Item] = []
+    for item in (*_items(tuple(tokens), 0), _Item("row")):
+        if item.kind == "row":
+            builder.add_row(row)
+            row = []
+        else:
+            row.append(item)
+    return builder.finish()
+
+
+def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
+    at, depth, previous = 0, 0, ""
+    while at < len(tokens):
+        text, end = tokens[at].text, at + 1
+        if text in tex.DISCARDED:
+            end = argument(tokens, at + 1 + (text_at(tokens, at + 1) == "*"))[2]
+            if text == r"\hspace" and not depth:
+                yield _Item("gap")
+        elif text in tex.IGNORED:
+            pass
+        elif text in (r"\\", r"\cr", r"\newline", "&"):
+            end = _past_row_spacing(tokens, end) if text != "&" else end
+            ahead = _next_content(tokens, end)
+            if depth and (relation_at(tokens, ahead) or previous in tex.RELATIONS):
+                depth = 0
+            if not depth:
+                yield _Item("tab" if text == "&" else "row")
+        elif text in (r"\begin", r"\end"):
+            end, is_layout = _environment(tokens, at, depth == 0 and not previous)
+            yield _Item("row") if is_layout else _Item("math", tokens[at:end])
+            text = "" if is_layout else text
+        elif not depth and (relation := relation_at(tokens, at)):
+            name, end = relation
+            is_arrow = name in ("implies", "iff", "if")
+            yield _Item("arrow" if is_arrow else "sign", tokens[at:end], name)
+        elif text in _INTERTEXT or (text in _TEXT and not depth):
+            start, stop, end = argument(tokens, at + 1)
+            yield from _text(tokens, at, start, stop, end, previous)
+        elif text in ("^", "_"):
+            end = argument(tokens, at + 1)[2]
+            yield _Item("math", tokens[at:end])
+        elif text == "{" or text in tex.WRAPPERS:
+            start, stop, end = argument(tokens, at + (text != "{"))
+            free = not depth and nesting < 4 and (text != "{" or previous in ("", "&", r"\\"))
+            inner = list(_items(tokens[start:stop], nesting + 1)) if free else []
+            if any(item.kind == "sign" for item in inner):
+                yield from inner
+            elif start < stop or previous[:1] == "\\":
+                yield _Item("math", tokens[at:end])
+        elif not depth and text in tex.GAPS:
+            yield _Item("gap")
+        elif not depth and text in (",", ";", ":", r"\colon"):
+            yield _Item("comma", tokens[at:end], text)
+        elif not depth and text in (r"\forall", r"\exists"):
+            yield _Item("words", text="for all" if text == r"\forall" else "there exists")
+        else:
+            if text in (r"\left", r"\right"):
+                end = skip_spaces(tokens, end) + 1
+            opens, closes = text in tex.OPENING, text in tex.CLOSING
+            depth = max(0, depth + (opens or text == r"\left") - (closes or text == r"\right"))
+            yield _Item("math", tokens[at:end])
+        if text not in tex.SPACES and text not in tex.IGNORED:
+            previous = text
+        at = end
+
+
+def _past_row_spacing(tokens: Sequence[Token], at: int) -> int:
+    spacing = re.match(r"\*?\[-?[\d. ]+(pt|ex|em|mm|cm|in)\]", spell(tokens[at : at + 12]))
+    return at + len(spacing[0]) if spacing else at
+
+
+def _next_content(tokens: Sequence[Token], at: int) -> int:
+    while text_at(tokens, at) in tex.SPACES or text_at(tokens, at) == "&":
+        at += 1
+    return at
+
+
+def _environment(tokens: Sequence[Token], at: int, opens_formula: bool) -> tuple[int, bool]:
+    """Where to go on after a \\begin or \\end, and whether it only lays out rows."""
+    start, stop, end = argument(tokens, at + 1)
+    name = spell(tokens[start:stop]).rstrip("*")
+    if tokens[at].text == r"\end":
+        return end, True
+    depth, last = 0, at
+    for last in range(at, len(tokens)):
+        depth += (tokens[last].text == r"\begin") - (tokens[last].text == r"\end")
+        if depth == 0:
+            break
+    tabular = name == "array" and opens_formula and any(t.text == "=" for t in tokens[end:last])
+    if name not in tex.ROW_ENVIRONMENTS and not tabular:
+        return argument(tokens, last + 1)[2], False
+    if text_at(tokens, end) == "[" and text_at(tokens, end + 2) == "]":
+        end += 3
+    return (argument(tokens, end)[2] if name.endswith(("array", "at")) and name != "eqnarray" else end), True
+
+
+def _text(
+    tokens: tuple[Token, ...], at: int, start: int, stop: int, end: int, previous: str
+) -> Iterator[_Item]:
+    written = spell(tokens[start:stop])
+    plain = re.sub(r"\\[,;! ]|~", " ", written).strip(" .,;:")
+    if previous in ("+", "-") and _CONSTANT.search(plain):
+        word = tuple(tokens[at]._replace(text=text) for text in (r"\text", "{", *"const", "}"))
+        yield _Item("math", tokens[at:end] if plain.isalpha() else word)
+        if not plain.isalpha():
+            yield _Item("words", text=plain)
+    elif tokens[at].text in _INTERTEXT:
+        yield from (_Item("row"), _Item("words", text=plain), _Item("row"))
+    elif re.fullmatch(r"(arg ?)?[\w\\-]+", plain) and plain.lower() not in _CONNECTIVES:
+        yield _Item("math", tokens[at:end], plain if len(plain) > 3 else "")
+    elif tokens[at].text == r"\mathrm" and plain.lower() not in _CONNECTIVES:
+        yield _Item("math", tokens[at:end])
+    elif plain:
+        yield _Item("words", text=plain)
+    elif "," in written:
+        yield _Item("comma", (tokens[at]._replace(text=","),), ",")
+
+
+def _content(items: Sequence[_Item]) -> list[_Item]:
+    return [item for item in items if item.kind != "math" or item.tokens[0].text not in tex.SPACES]
+
+
+def _segments(row: list[_Item]) -> Iterator[list[_Item]]:
+    """The stretches of a row that gaps, words, arrows and commas between relations keep apart."""
+    segment: list[_Item] = []
+    last, related = None, False
+    for at, item in enumerate(row):
+        if item.kind in ("gap", "tab", "comma"):
+            rest = _content(row[at + 1 : at + 40])
+            cuts = _cuts(item, last, rest, related)
+            if cuts and last is not None:
+                yield segment
+                segment, last, related = [], None, False
+            elif item.kind == "comma" and not cuts:
+                segment.append(item)
+                last = item
+        elif item.kind in ("words", "arrow"):
+            yield from (segment, [item])
+            segment, last, related = [], None, False
+        else:
+            segment.append(item)
+            last = item if _content([item]) else last
+            related = related or item.kind == "sign"
+    yield segment
+
+
+def _cuts(item: _Item, last: _Item | None, rest: list[_Item], related: bool) -> bool:
+    ahead = [other for other in rest if other.kind not in ("gap", "tab")]
+    if last is None or not ahead:
+        return item.kind == "comma" or last is not None
+    if item.kind == "comma":
+        if item.text in (":", r"\colon") and any(other.text == "to" for other in ahead):
+            return False
+        listed = (last, *ahead[:3])
+        if any(other.tokens and other.tokens[0].text in (*tex.DOTS, ".") for other in listed):
+            return False
+        is_last = rest[0].kind in ("gap", "tab", "words", "arrow")
+        return related and (is_last or any(other.kind == "sign" for other in rest))
+    if last.kind in ("sign", "comma") or last.tokens[-1].text in _JOINING:
+        return False
+    following = ahead[0]
+    return following.kind != "sign" and not (following.tokens and following.tokens[0].text in _JOINING)
+
+
+def _side(items: Sequence[_Item]) -> Side:
+    tokens = [token for item in items for token in item.tokens]
+    while tokens and (tokens[-1].text in tex.SPACES or tokens[-1].text in (".", ",", ";")):
+        if len(tokens) > 1 and tokens[-2].text in (r"\right", "."):
+            break
+        tokens.pop()
+    return Side(tuple(tokens[skip_spaces(tokens, 0) :]))
+
+
+def continued(first: Side, second: Side) -> Side:
+    """Two parts of one side. A sign that ends the first is often repeated in the second."""
+    repeated = bool(first.tokens) and first.tokens[-1].text == text_at(second.tokens, 0)
+    return Side(first.tokens + second.tokens[repeated and first.tokens[-1].text in _JOINING :])
+
+
+def is_continuation(before: Side, after: Side) -> bool:
+    ends_open = not before.tokens or before.tokens[-1].text in _JOINING
+    starts = [token.text for token in after.tokens[:3] if token.text not in (r"\left", ".", " ")]
+    return ends_open or (bool(starts) and starts[0] in _JOINING)
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.found: list[Chain] = []
+        self.main: Chain | None = None
+        self.lead = self.arrow = ""
+
+    def add_row(self, row: list[_Item]) -> None:
+        opening = _content(row)[:2]
+        indented = len(opening) == 2 and opening[0].kind == "tab" and opening[1].kind in ("gap", "tab")
+        is_first = True
+        for segment in _segments(row):
+            if not _content(segment):
+                continue
+            if segment[0].kind == "words":
+                self._say(segment[0].text, is_first)
+            elif segment[0].kind == "arrow":
+                self.arrow, is_first = segment[0].text, True
+            else:
+                is_first = not self._add(segment, is_first, indented) and is_first
+        self.lead = self.lead if is_first else ""
+
+    def _say(self, words: str, is_first: bool) -> None:
+        self.lead = f"{self.lead} {words}".strip()
+        if self.found and not is_first:
+            self.found[-1].trail += " " + words
+
+    def _add(self, segment: list[_Item], is_first: bool, indented: bool) -> bool:
+        """Whether the segment is mathematics."""
+        cuts = [at for at, item in enumerate(segment) if item.kind == "sign"]
+        pieces = zip([0, *(at + 1 for at in cuts)], [*cuts, len(segment)], strict=True)
+        sides = [_side(segment[start:stop]) for start, stop in pieces]
+        signs = [_sign(segment[at]) for at in cuts]
+        main = self.main
+        if not signs and not sides[0].tokens:
+            return False
+        if not is_first and sides[0].tokens and not signs:
+            self._remark(sides[0])
+        elif main and not self.arrow and not sides[0].tokens:
+            main.sides += sides[1:]
+            main.signs += signs
+        elif main and is_first and not self.arrow and self._goes_on(main, sides, indented):
+            main.sides[-1:] = [continued(main.sides[-1], sides[0]), *sides[1:]]
+            main.signs += signs
+        else:
+            aside = not is_first and _is_aside(self.lead, sides, signs)
+            chain = Chain(sides, signs, self.lead, arrow=self.arrow, aside=aside)
+            self.found.append(chain)
+            self.main = main if aside else chain
+        self.lead = self.arrow = ""
+        return True
+
+    def _goes_on(self, main: Chain, sides: list[Side], indented: bool) -> bool:
+        if len(sides) > 1 and main.signs and text_at(sides[0].tokens, 0) == "-":
+            return is_continuation(main.sides[-1], Side(()))
+        return is_continuation(main.sides[-1], sides[0]) or (indented and len(sides) == 1)
+
+    def _remark(self, side: Side) -> None:
+        """An equation number or a reason; anything else is more of the same side."""
+        text = side.latex
+        is_reason = re.match(r"\\(left|big\w*)? ?[(\[|]|[(\[|#/]|\\(text|mbox|mathrm|#|because)", text)
+        if self.main and not (is_reason or self.lead or self.found[-1].aside):
+            self.main.sides[-1] = continued(self.main.sides[-1], side)
+        elif self.found:
+            self.found[-1].trail += " " + text
+
+    def finish(self) -> list[Chain]:
+        return self.found
+
+
+def _sign(item: _Item) -> Sign:
+    imposed = item.text[0] == item.text[-1] == "!"
+    return Sign(item.text[1:-1] if imposed else item.text, item.tokens, imposed)
+
+
+def _is_aside(lead: str, sides: list[Side], signs: list[Sign]) -> bool:
+    if lead:
+        return not re.search(r"(?i)\b(and|so|then|thus|hence|or|i\.e|therefore|while)$", lead)
+    if text_at(sides[0].tokens, 0) in ("|", *tex.SIZES) and len(signs) == 1:
+        return "|" in sides[0].latex and sides[0].latex.count("|") % 2 == 1
+    listed = any(token.text in tex.DOTS for token in sides[-1].tokens) and "," in sides[-1].latex
+    return (listed and len(sides[0].tokens) < 4) or all(sign.name != "=" for sign in signs) and len(sides[0].tokens) < 8
