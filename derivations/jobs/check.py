@@ -137,16 +137,18 @@ def _check(document: Document) -> Report:
 def _judge(source: Source, assume: Sequence[str]) -> tuple[list[Finding], str | None]:
     """The findings, and why they stop early if they do."""
     findings: list[Finding] = []
+    # The reader may hold verdicts back until it has seen the whole document.
+    seconds = limits.STALL_SECONDS + sum(isinstance(p, Formula) for p in source.pieces) // 4
     try:
         remaining = iter(check_pieces(source, [read_phrase(a, source.macros) for a in assume]))
         while True:
-            with limits.cpu_limit(limits.STALL_SECONDS):
+            with limits.cpu_limit(seconds):
                 finding = next(remaining, None)
             if finding is None:
                 return findings, None
             findings.append(finding)
     except limits.Stalled:
-        cause = f"one step took more than {limits.STALL_SECONDS} s"
+        cause = f"no verdict came within {seconds} s"
     except Exception as error:  # A fault of ours in one file must not cost the others.
         cause = f"a bug in derive ({type(error).__name__}: {str(error)[:200]})"
     place = f" after line {findings[-1].span.line}" if findings else ""

@@ -77,7 +77,7 @@ def _without_included(documents: dict[str, Document]) -> list[Document]:
     for key in sorted(parts, key=lambda key: -len(parts[key])):
         if documents[key].note is None:
             for part in parts[key]:
-                if part in documents and part != key:
+                if part in documents and part != key and documents[part].note is None:
                     note = f"checked as part of {documents[key].path}"
                     documents[part] = replace(documents[part], note=note)
     return list(documents.values())
