@@ -74,6 +74,8 @@ def _around(
         order = left[-1].shape.columns if left else right[0].shape.rows if right else t.ONE
         middles = [replace(middle, word=middle.word or (t.Identity(order),)) for middle in middles]
     inside = positive_first(total(middles, middles[0].term.shape, context))
+    if isinstance(inside, t.Add) and all(isinstance(part, t.Symbol) for part in inside.terms):
+        inside = t.Add(tuple(sorted(inside.terms, key=str)))
     return Monomial(word=left) * monomial(inside) * Monomial(word=right)
 
 

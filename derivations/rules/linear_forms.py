@@ -116,6 +116,12 @@ def _split_product(
     before, after = replace(fixed, word=word[: places[0]]), Monomial(word=word[places[0] + 1 :])
     if factor == unknown:
         return [(before, after)], []
+    if isinstance(factor, t.Hadamard) and factor.shape.is_column:
+        held = [part for part in factor.factors if contains(part, unknown)]
+        others = [part for part in factor.factors if not contains(part, unknown)]
+        if len(held) == 1:
+            scaling = t.build.diag(t.build.hadamard(*others))
+            return _split(t.Mul((before.term, scaling, *held, after.term)), unknown, context)
     inside = _split(factor.body, unknown, context) if isinstance(factor, t.Sum) else None
     if inside is None or not isinstance(factor, t.Sum):
         return None

@@ -17,6 +17,14 @@ class NotApplicable(Exception):
     """A move cannot be made; the message says why."""
 
 
+class Unproved(NotApplicable):
+    """A move could be made if `condition` were assumed."""
+
+    def __init__(self, message: str, condition: Term) -> None:
+        super().__init__(message)
+        self.condition = condition
+
+
 @dataclass(frozen=True)
 class Rewrite:
     """A rule's answer, where the new term alone does not say it all."""
@@ -175,6 +183,11 @@ def holds(condition: Term, context: Context) -> bool:
     if prove(condition, context):
         return True
     return plausible(condition, context) and judge(Step(condition), context).holds
+
+
+def is_possible(condition: Term, context: Context) -> bool:
+    """Whether there are values that meet the condition as well as the hypotheses."""
+    return bool(t.names_in(condition)) and plausible(condition, context.assume(condition))
 
 
 def strict_sign(term: Term, context: Context) -> Literal[1, -1] | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from derivations import terms as t
 from derivations.algebra import prove
 from derivations.rules.monomials import is_zero, monomial
@@ -17,13 +19,22 @@ def decide_sign(term: Term, context: Context) -> Rewrite | None:
     """The line is above or below zero; for a symmetric matrix, definite or semidefinite."""
     if isinstance(term, t.Statement) or is_zero(term) or not t.is_square(term.shape):
         return None
+    sign = sign_against_zero(term, context)
+    if sign is None:
+        raise NotApplicable("its sign does not follow from the hypotheses")
+    return Rewrite(t.ZERO, _reason(term), sign=sign)
+
+
+@lru_cache(maxsize=256)
+def sign_against_zero(term: Term, context: Context) -> Sign | None:
+    """The strongest sign that is proved or, failing that, passes every sample."""
     signs = _SCALAR_SIGNS if term.is_scalar else _MATRIX_SIGNS
-    for strength in (signs[:2], signs[2:]):
-        for test in (prove, holds):
-            for sign in strength:
-                if test(t.Relation(term, sign, t.ZERO), context):
-                    return Rewrite(t.ZERO, _reason(term), sign=sign)
-    raise NotApplicable("its sign does not follow from the hypotheses")
+    # Samples miss the few points where a term is zero, so they give no strict sign after a proof.
+    for test in (prove, holds):
+        for sign in signs:
+            if test(t.Relation(term, sign, t.ZERO), context):
+                return sign
+    return None
 
 
 def _reason(term: Term) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from derivations import terms as t
 from derivations.rules.entries import use_unit_vectors
 from derivations.rules.entrywise import entrywise_expanded, join_diagonals
@@ -87,7 +89,18 @@ def simplified(term: Term, context: Context) -> Term:
     return visit(_with_identities(term, context))
 
 
+def _with_powers(term: Term) -> Term:
+    """A² in place of AA."""
+    term = t.map_children(term, _with_powers)
+    if not isinstance(term, t.Mul):
+        return term
+    runs = [(factor, len(list(run))) for factor, run in groupby(term.factors)]
+    if not any(count > 1 and isinstance(factor, t.Variable) for factor, count in runs):
+        return term
+    return t.build.multiply(*(factor if count == 1 else factor**count for factor, count in runs))
+
+
 @rule("simplify", reach="whole", tidies=False)
 def simplify(term: Term, context: Context) -> Term:
     """Cancel, collect and factor wherever that leaves less to read."""
-    return simplified(term, context)
+    return _with_powers(simplified(term, context))

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from derivations import terms as t
 from derivations.rules.densities import quantile, standardise
+from derivations.rules.expanding import expanded
 from derivations.rules.factoring import (
     common_scale,
     factored,
-    factored_rational,
     positive_first,
     shortest_scalar,
 )
 from derivations.rules.linear_forms import contains, linear_form
+from derivations.rules.linearity import split_sum
+from derivations.rules.matrices import cancel_inverses
 from derivations.rules.monomials import (
-    UNIT,
     Monomial,
     canonical,
     is_zero,
@@ -24,23 +26,45 @@ from derivations.rules.monomials import (
     monomials,
     shortest,
     size,
+    summands,
     total,
+    zero,
 )
 from derivations.rules.moves import (
     NotApplicable,
     Rewrite,
+    Unproved,
     holds,
     outcome,
     rule,
     strict_sign,
     tactic,
 )
+from derivations.rules.rearranging import (
+    cancel_matrix,
+    clear_inverses,
+    free_from_sums,
+    join_exponentials,
+    join_logarithms,
+    transpose_sides,
+)
+from derivations.rules.relations import as_relation, moved_left, on_both_sides, scaling, stated
+from derivations.rules.roots import (
+    NoSolution,
+    discard_roots,
+    either,
+    factor_to_zero,
+    quadratic_formula,
+    sign_chart,
+    split_by_sign,
+    square_root,
+    zero_product,
+)
 from derivations.rules.simplifying import simplified
 from derivations.rules.tidy import tidy
 from derivations.terms import FLIPPED, Context, Relation, Step, Term, build
 
 _MOST_STEPS = 30
-_SOLVABLE = ("=", "<", "<=", ">", ">=")
 
 
 def _log_odds(level: Term) -> Term:
@@ -61,73 +85,50 @@ _INVERSES: dict[str, tuple[Callable[[Term], Term], str, int | None, int | None]]
 }
 
 
-def _as_relation(term: Term) -> Relation | None:
-    return term if isinstance(term, Relation) and term.sign in _SOLVABLE else None
-
-
-def _scaling(relation: Relation, factor: Term, context: Context) -> tuple[Relation, Term] | None:
-    """The relation with the sign that it has after scaling, and what the factor must meet."""
-    sign = strict_sign(factor, context)
-    if sign is None:
-        nonzero = t.Relation(factor, "!=", t.ZERO)
-        return (relation, nonzero) if relation.sign == "=" and holds(nonzero, context) else None
-    if sign > 0:
-        return relation, factor > 0
-    return replace(relation, sign=FLIPPED[relation.sign]), factor < 0
-
-
-def _stated(condition: Term) -> tuple[Term, ...]:
-    """A condition on numbers alone is not worth recording."""
-    return (condition,) if t.names_in(condition) else ()
-
-
 def _scaling_reason(divisor: Monomial, long_name: str) -> str:
     reciprocal = (divisor**-1).term
     verb, factor = "divide", divisor.term
     if size(reciprocal) < size(factor):
         verb, factor = "multiply", reciprocal
-    return f"{verb} by ${factor}$" if size(factor) <= 5 else f"divide by the {long_name}"
+    if size(factor) <= 5:
+        return f"{verb} by ${factor}$"
+    only_below = all(power < 0 for _, power in divisor.scalars)
+    return "multiply by the denominator" if only_below else f"divide by the {long_name}"
 
 
 @rule("cancel the common factor", reach="whole")
 def cancel_factor(term: Term, context: Context, *unknown: Term) -> Rewrite | None:
     """ca ≥ cb is a ≥ b for c > 0; the sign flips for c < 0, and an equation needs c ≠ 0."""
-    relation = _as_relation(term)
+    relation = as_relation(term)
     parts = [] if relation is None else monomials(relation.left) + monomials(relation.right)
     if relation is None or not parts or (len(parts) == 1 and not unknown):
         return None
     shared = common_scale(parts, shared_only=True)
     movable = [pair for pair in shared.scalars if not any(contains(pair[0], u) for u in unknown)]
-    safe = [pair for pair in movable if _scaling(relation, pair[0], context) is not None]
+    safe = [pair for pair in movable if scaling(relation, pair[0], context) is not None]
     divisor = Monomial(shared.coefficient, tuple(safe))
-    scaling = None if divisor == Monomial() else _scaling(relation, divisor.term, context)
-    if scaling is None:
+    scaled = None if divisor == Monomial() else scaling(relation, divisor.term, context)
+    if scaled is None:
         return None
-    left, right = (
-        total((part * divisor**-1 for part in monomials(side)), side.shape, context)
-        for side in (relation.left, relation.right)
-    )
-    after = replace(scaling[0], left=left, right=right)
-    return Rewrite(after, _scaling_reason(divisor, "common factor"), _stated(scaling[1]))
+    after = on_both_sides(scaled[0], lambda part: part * divisor**-1, context)
+    return Rewrite(after, _scaling_reason(divisor, "common factor"), stated(scaled[1]))
 
 
 @rule("clear the denominators", reach="whole")
 def clear_denominators(term: Term, context: Context, unknown: Term) -> Rewrite | None:
     """a/x = b/y is ay = bx, for denominators that are not zero and, in an inequality, of known sign."""
-    relation = _as_relation(term)
+    relation = as_relation(term)
     if relation is None:
         return None
     scale = common_scale(monomials(relation.left) + monomials(relation.right))
     below = tuple((b, -power) for b, power in scale.scalars if power < 0 and contains(b, unknown))
-    multiplier = Monomial(UNIT, below)
-    scaling = _scaling(relation, multiplier.term, context) if below else None
-    if scaling is None:
+    multiplier = Monomial(Fraction(scale.coefficient.denominator), below)
+    scaled = scaling(relation, multiplier.term, context) if below else None
+    if scaled is None:
         return None
-    left, right = (
-        total((part * multiplier for part in monomials(side)), side.shape, context)
-        for side in (relation.left, relation.right)
-    )
-    return Rewrite(replace(scaling[0], left=left, right=right), conditions=(scaling[1],))
+    after = on_both_sides(scaled[0], lambda part: part * multiplier, context)
+    reason = f"multiply by ${multiplier.term}$" if size(multiplier.term) <= 7 else None
+    return Rewrite(after, reason, (scaled[1],))
 
 
 def _kernels(term: Term, unknown: Term) -> list[Term]:
@@ -158,17 +159,19 @@ def _kernel(relation: Relation, unknown: Term, context: Context) -> Term:
 def _tidy_side(term: Term, context: Context) -> Term:
     if isinstance(term, t.Add) and all(isinstance(part, t.Symbol) for part in term.terms):
         return t.Add(tuple(sorted(term.terms, key=str)))
+    if sum(isinstance(part, t.Sum) for part in summands(term)) > 1:
+        term = shortest(term, split_sum.rewrite(term, context), ratio=0.6)
     return positive_first(shortest_scalar(term, context) if term.is_scalar else term)
 
 
 @rule("collect the terms in {0}", reach="whole", tidies=False)
 def gather(term: Term, context: Context, unknown: Term) -> Rewrite | None:
     """Ax + b = Cx + d is (A − C)x = d − b."""
-    relation = _as_relation(term)
+    relation = as_relation(term)
     if relation is None:
         return None
     kernel = _kernel(relation, unknown, context)
-    moved = monomials(relation.left) + [-part for part in monomials(relation.right)]
+    moved = moved_left(relation)
     shape = relation.right.shape if is_zero(relation.left) else relation.left.shape
     form = linear_form(total(moved, shape, context), kernel, context)
     if form is None:
@@ -192,7 +195,7 @@ def gather(term: Term, context: Context, unknown: Term) -> Rewrite | None:
 @rule("divide", reach="whole", tidies=False)
 def divide_out(term: Term, context: Context, unknown: Term) -> Rewrite | None:
     """ax ≥ b is x ≥ b/a for a > 0, and Ax = b is x = A⁻¹b for an invertible A."""
-    relation = _as_relation(term)
+    relation = as_relation(term)
     if relation is None or contains(relation.right, unknown):
         return None
     kernel = _kernel(relation, unknown, context)
@@ -201,13 +204,13 @@ def divide_out(term: Term, context: Context, unknown: Term) -> Rewrite | None:
         return None
     left, right = monomial(form.left), monomial(form.right)
     scale = left.scale * right.scale
-    scaling = _scaling(relation, scale.term, context)
-    if scaling is None:
-        need = "is not zero" if relation.sign == "=" else "is positive, or that it is negative"
-        raise NotApplicable(
-            f"dividing needs a hypothesis from which it follows that {scale.term} {need}"
-        )
-    conditions, reason = _stated(scaling[1]), _scaling_reason(scale, "coefficient")
+    scaled = scaling(relation, scale.term, context)
+    if scaled is None:
+        need = f"dividing needs a hypothesis from which it follows that {scale.term} is"
+        if relation.sign == "=":
+            raise Unproved(f"{need} not zero", Relation(scale.term, "!=", t.ZERO))
+        raise NotApplicable(f"{need} positive, or that it is negative")
+    conditions, reason = stated(scaled[1]), _scaling_reason(scale, "coefficient")
     value = relation.right
     if not value.is_scalar:
         value = factored(value, context)
@@ -216,28 +219,30 @@ def divide_out(term: Term, context: Context, unknown: Term) -> Rewrite | None:
         if side.word:
             matrix = Monomial(word=side.word).term
             invertible = t.Property(matrix, "invertible")
-            if (
-                relation.sign != "="
-                or not t.is_square(matrix.shape)
-                or not holds(invertible, context)
-            ):
-                raise NotApplicable(f"{matrix} is not known to be invertible")
+            if relation.sign != "=" or not t.is_square(matrix.shape):
+                raise NotApplicable(f"{matrix} cannot be divided out")
+            if not holds(invertible, context):
+                raise Unproved(f"{matrix} is not known to be invertible", invertible)
             inverse = monomial(tidy(build.inverse(matrix), context))
             result = inverse * result if on_left else result * inverse
             conditions, reason = (*conditions, invertible), "multiply by the inverse"
-    solved = t.ZERO if is_zero(value) else result.term
+    solved = t.ZERO if is_zero(value) else cancel_inverses.rewrite(result.term, context)
     if solved.is_scalar:
         solved = shortest(solved, simplified(solved, context))
-    return Rewrite(replace(scaling[0], left=kernel, right=solved), reason, conditions)
+    return Rewrite(replace(scaled[0], left=kernel, right=solved), reason, conditions)
 
 
 @rule("invert", reach="whole")
 def invert_function(term: Term, context: Context, unknown: Term) -> Rewrite | None:
     """f(x) ≥ b is x ≥ f⁻¹(b), for an increasing f and b in its range."""
-    relation = _as_relation(term)
-    if relation is None or contains(relation.right, unknown) or not relation.left.is_scalar:
+    relation = as_relation(term)
+    if relation is None or contains(relation.right, unknown):
         return None
     level = relation.right
+    if not relation.left.is_scalar:
+        if not (isinstance(relation.left, t.Call) and relation.left.name in ("exp", "log")):
+            return None
+        level = zero(relation.left.shape) if is_zero(level) else level
     match relation.left:
         case t.Call(name, (inner,)) if name in _INVERSES:
             inverse, reason, lowest, highest = _INVERSES[name]
@@ -248,12 +253,14 @@ def invert_function(term: Term, context: Context, unknown: Term) -> Rewrite | No
             left, reason, lowest, highest = inner * build.log(base), "take logarithms", 0, None
             value, inner = build.log(level), left
         case t.Pow(inner, exponent) if holds(inner > 0, context) and holds(exponent > 0, context):
-            value, reason, lowest, highest = (
-                level ** (1 / exponent),
-                "take the positive root",
-                0,
-                None,
-            )
+            value = square_root(level, context) if exponent == t.TWO else level ** (1 / exponent)
+            reason, lowest, highest = "take the positive root", 0, None
+        case t.Pow(inner, t.Number(power)) if power % 2 == 1:
+            size_of_root = build.absolute(level) ** build.number(1 / power)
+            value = build.call("sign", level) * size_of_root
+            if (sign := strict_sign(level, context)) is not None:
+                value = sign * tidy(sign * level, context) ** build.number(1 / power)
+            reason, lowest, highest = "take the root", None, None
         case t.Cumulative(distribution, inner) if not contains(distribution, unknown):
             value, reason, lowest, highest = (
                 quantile(distribution, level),
@@ -267,64 +274,83 @@ def invert_function(term: Term, context: Context, unknown: Term) -> Rewrite | No
     needs += [level < highest] if highest is not None else []
     for need in needs:
         if not holds(need, context):
-            raise NotApplicable(f"inverting {relation.left} needs the hypothesis {need}")
+            raise Unproved(f"inverting {relation.left} needs the hypothesis {need}", need)
     if value is None:
         return None
     after = replace(relation, left=inner, right=simplified(value, context))
-    return Rewrite(after, reason, tuple(c for need in needs for c in _stated(need)))
-
-
-@rule("a product is zero when a factor is", reach="whole")
-def zero_product(term: Term, context: Context, unknown: Term) -> Rewrite | None:
-    """ab/c = 0 is a = 0 or b = 0; a factor that is never zero drops out."""
-    relation = _as_relation(term)
-    if relation is None or relation.sign != "=" or not is_zero(relation.right):
-        return None
-    parts = monomial(relation.left)
-    if parts.word or parts.scalars == ((relation.left, UNIT),):
-        return None
-    factors = [base for base, power in parts.scalars if power > 0]
-    roots = [build.equal(f, 0) for f in factors if not holds(t.Relation(f, "!=", t.ZERO), context)]
-    if not roots:
-        raise NotApplicable(f"{relation.left} is never zero, so there is no solution")
-    return Rewrite(t.Or(tuple(roots)))
-
-
-@rule("factor", reach="whole", tidies=False)
-def factor_to_zero(term: Term, context: Context, unknown: Term) -> Term | None:
-    """a = b is a − b = 0, with the difference factored."""
-    relation = _as_relation(term)
-    if relation is None or not relation.left.is_scalar or not relation.right.is_scalar:
-        return None
-    difference = factored_rational(relation.left - relation.right, context)
-    return None if isinstance(difference, t.Add) else Relation(difference, relation.sign, t.ZERO)
+    return Rewrite(after, reason, stated(*needs))
 
 
 @rule("solve each", reach="whole")
-def solve_each(term: Term, context: Context, unknown: Term) -> Term | None:
-    """Each alternative is solved on its own."""
-    if not isinstance(term, t.Or):
+def solve_each(term: Term, context: Context, unknown: Term) -> Rewrite | None:
+    """Each alternative, or each of two bounds, is solved on its own."""
+    if not isinstance(term, t.Or | t.And):
         return None
-    solved = []
+    solved, conditions = [], list[Term]()
     for part in term.parts:
-        steps = solve(unknown).steps(part, context)
+        try:
+            steps = solve(unknown).steps(part, context)
+        except NotApplicable as error:
+            refuted = isinstance(error, Unproved) and not t.names_in(error.condition)
+            if isinstance(term, t.Or) and (refuted or isinstance(error, NoSolution)):
+                continue
+            raise
         solved.append(outcome(steps[-1]) if steps else part)
+        conditions += [condition for step in steps for condition in step.conditions]
+    if not solved:
+        raise NoSolution("none of the alternatives has a solution")
 
     def position(root: Term) -> tuple[bool, object]:
         value = build.rational_value(root.right) if isinstance(root, Relation) else None
         return value is None, value or 0
 
-    return t.Or(tuple(sorted(solved, key=position)))
+    solved.sort(key=position)
+    after = either(solved) if isinstance(term, t.Or) else t.And(tuple(solved))
+    return Rewrite(after, conditions=tuple(conditions))
+
+
+@rule("multiply out", reach="whole")
+def open_brackets(term: Term, context: Context, unknown: Term) -> Term | None:
+    """Every bracket that holds the unknown is multiplied out, with all terms on the left."""
+    relation = as_relation(term)
+    if relation is None:
+        return None
+    difference = build.add(*(parts.term for parts in moved_left(relation)))
+    opened = expanded(difference, context, lambda part: contains(part, unknown))
+    return Relation(opened, relation.sign, t.ZERO)
 
 
 def is_solved(line: Term, unknown: Term) -> bool:
-    if isinstance(line, t.Or):
+    if isinstance(line, t.Or | t.And):
         return all(is_solved(part, unknown) for part in line.parts)
-    return (
+    return line == t.Within(unknown, t.REALS) or (
         isinstance(line, Relation)
         and canonical(line.left) == canonical(unknown)
         and not contains(line.right, unknown)
     )
+
+
+_IN_ORDER = (
+    solve_each,
+    cancel_factor,
+    cancel_matrix,
+    zero_product,
+    clear_denominators,
+    gather,
+    divide_out,
+    standardise,
+    invert_function,
+    split_by_sign,
+    free_from_sums,
+    clear_inverses,
+    transpose_sides,
+    join_exponentials,
+    join_logarithms,
+    factor_to_zero,
+    quadratic_formula,
+    sign_chart,
+    open_brackets,
+)
 
 
 @tactic
@@ -332,24 +358,19 @@ def solve(line: Term, context: Context, unknown: Term) -> Iterator[Step]:
     """Solve for a scalar, vector or matrix, or for a compound such as wᵀx."""
     if not contains(line, unknown):
         raise NotApplicable(f"{unknown} does not occur in it")
-    moves = [
-        solve_each(unknown),
-        cancel_factor(unknown),
-        gather(unknown),
-        divide_out(unknown),
-        standardise,
-        invert_function(unknown),
-        zero_product(unknown),
-        clear_denominators(unknown),
-        factor_to_zero(unknown),
-    ]
+    moves = [move if move is standardise else move(unknown) for move in _IN_ORDER]
+    unknowns = (unknown,) if isinstance(unknown, t.Variable) else ()
+
+    def marked(step: Step) -> Step:
+        assert isinstance(step.claim, Relation)
+        return replace(step, claim=replace(step.claim, variables=unknowns))
+
     seen = {line}
     while not is_solved(line, unknown):
         steps = (step for move in moves for step in move.steps(line, context))
         step = next((step for step in steps if outcome(step) not in seen), None)
         if step is None or len(seen) > _MOST_STEPS:
             raise NotApplicable(f"no rule solves {line} for {unknown}")
-        assert isinstance(step.claim, Relation)
-        unknowns = (unknown,) if isinstance(unknown, t.Variable) else ()
-        yield replace(step, claim=replace(step.claim, variables=unknowns))
+        yield marked(step)
         seen.add(line := outcome(step))
+    yield from map(marked, discard_roots(unknown).steps(line, context))

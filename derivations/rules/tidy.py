@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Set
 from dataclasses import replace
 from fractions import Fraction
-from math import isqrt
 
 from derivations import terms as t
 from derivations.rules.monomials import (
@@ -54,6 +53,8 @@ def tidy_node(term: Term, context: Context) -> Term:
             return _inverse(base)
         case t.Div(_, bottom) if not bottom.is_scalar:
             return _entrywise_product(term)
+        case t.Pow(base, exponent) if (root := _rational_power(base, exponent)) is not None:
+            return root
         case t.Mul() | t.Neg() | t.Div() | t.Pow():
             parts = monomial(term)
             return parts.term if parts.coefficient else zero(term.shape)
@@ -148,12 +149,15 @@ def _entrywise_power(base: Term, power: Fraction) -> list[Term]:
     return [build.sqrt(base) if 2 * power == 1 else build.call("power", base, build.number(power))]
 
 
-def _rational_root(term: Term) -> Term | None:
-    value = build.rational_value(term)
-    if value is None or value < 0:
+def _rational_power(base: Term, exponent: Term) -> Term | None:
+    """A root of a number, if that is a rational number."""
+    value, power = build.rational_value(base), build.rational_value(exponent)
+    if value is None or power is None or power.numerator != 1 or not 1 < power.denominator < 64:
         return None
-    root = Fraction(isqrt(value.numerator), isqrt(value.denominator))
-    return build.number(root) if root**2 == value else None
+    if not 0 <= value.numerator < 2**64 or value.denominator > 2**64:
+        return None
+    root = Fraction(*(round(part ** float(power)) for part in value.as_integer_ratio()))
+    return build.number(root) if root**power.denominator == value else None
 
 
 def _call(term: t.Call) -> Term:
@@ -187,6 +191,6 @@ def _call(term: t.Call) -> Term:
             return t.Ones(t.Shape(order, t.ONE))
         case ("diag", t.Call("diag", (inner,))) if inner.shape.is_column:
             return inner
-        case ("sqrt", _) if (root := _rational_root(argument)) is not None:
+        case ("sqrt", _) if (root := _rational_power(argument, build.divide(1, 2))) is not None:
             return root
     return term

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Self
 
 from derivations import rules
 from derivations import terms as t
+from derivations.rules.curvature import interval_of
 from derivations.rules.gaussians import normalised
 from derivations.rules.linear_forms import linear_form
-from derivations.rules.moves import listing
+from derivations.rules.moves import Unproved, listing
 from derivations.rules.substitution import evaluate_at, largest_part_of
 from derivations.sheet.chain import Chain
 from derivations.sheet.entries import ScriptError
+from derivations.sheet.optimisation import Goal, Optimiser
 from derivations.terms import Relation, Step, Term, build
 from derivations.terms.notation import latex_name
-
-Goal = Literal["min", "max"]
-_CURVATURE: dict[Goal, tuple[str, ...]] = {
-    "min": (">", "succ", ">=", "succeq"),
-    "max": ("<", "prec", "<=", "preceq"),
-}
 
 
 class Derivation(Chain):
@@ -29,9 +25,27 @@ class Derivation(Chain):
     def _start(self, line: Term) -> Derivation:
         return Derivation(self._record, line)
 
-    def solve(self, unknown: Term) -> Self:
-        """Solve the current equation or inequality."""
-        return self.attempt(rules.solve(build.as_term(unknown)))
+    def solve(self, unknown: Term, assuming: bool = False) -> Self:
+        """Solve the current equation or inequality.
+
+        With `assuming`, a hypothesis that a step lacks, such as an invertibility, is added.
+        """
+        record = self._record
+        while True:
+            try:
+                for step in rules.solve.function(
+                    self.result, record.context, build.as_term(unknown)
+                ):
+                    self.add(step)
+            except rules.NotApplicable as error:
+                need = error.condition if isinstance(error, Unproved) and assuming else None
+                if need is None or need in record.context.facts:
+                    raise ScriptError(f"solve does not apply: {error}", self.result) from None
+                if not rules.is_possible(need, record.context):
+                    raise ScriptError(f"{error}, which cannot hold", self.result) from None
+                record.context = record.context.assume(need)
+            else:
+                return self
 
     @property
     def values(self) -> list[Term]:
@@ -69,53 +83,45 @@ class Derivation(Chain):
             slope.add(Step(claim, f"by {self.reference}", "use"))
         return slope.apply(rules.differentiate)
 
-    def minimize(self, variable: Term, name: str | None = None) -> Derivation:
-        """Gradient, stationary point and convexity. The new derivation's result is the minimiser."""
-        return self._optimise("min", build.as_variable(variable), name)
+    def minimize(
+        self, variable: Term, name: str | None = None, assuming: bool = False
+    ) -> Derivation:
+        """Gradient, stationary point and convexity, ending in a derivation of the minimiser.
 
-    def maximize(self, variable: Term, name: str | None = None) -> Derivation:
-        """Gradient, stationary point and concavity. The new derivation's result is the maximiser."""
-        return self._optimise("max", build.as_variable(variable), name)
+        A `name` is defined as the minimiser. For `assuming`, see `solve`.
+        """
+        return self._optimise("min", build.as_variable(variable), name, assuming)
 
-    def _optimise(self, goal: Goal, variable: t.Variable, name: str | None) -> Derivation:
-        record, word = self._record, "derivative" if variable.is_scalar else "gradient"
-        record.write(f"The {word} with respect to ${variable}$ is")
-        slope = self.derivative(variable)
-        record.write("Setting it to zero and solving,")
-        stationary = self._start(build.equal(slope.result, 0)).solve(variable)
-        if not isinstance(stationary.result, Relation):
-            raise ScriptError("there are several stationary points", stationary.result)
-        curvature = self._curvature(slope, variable).apply(rules.decide_sign)
-        sign = curvature.claim.sign
-        shape = "convex" if goal == "min" else "concave"
-        if sign not in _CURVATURE[goal]:
-            raise ScriptError(f"the objective is not {shape} in {variable}", curvature.claim)
-        strict = sign in _CURVATURE[goal][:2]
-        record.write(
-            f"The objective is therefore {'strictly ' * strict}{shape} in ${variable}$, and the "
-            f"stationary point is its {'only' if strict else 'global'} {goal}imum:"
-        )
-        extremum = (build.argmin if goal == "min" else build.argmax)(self.head, variable)
-        best, value = self._start(extremum), stationary.result.right
-        best.steps.append(record.conclude(Step(build.equal(extremum, value), rule=f"{goal}imize")))
-        best.result = value
+    def maximize(
+        self, variable: Term, name: str | None = None, assuming: bool = False
+    ) -> Derivation:
+        """As `minimize`, with concavity, for the maximiser."""
+        return self._optimise("max", build.as_variable(variable), name, assuming)
+
+    def _optimise(
+        self, goal: Goal, variable: t.Variable, name: str | None, assuming: bool
+    ) -> Derivation:
+        value = Optimiser(goal, variable, self._record, self._start, assuming).optimum(self)
+        return self.attained_at(goal, variable, value, name)
+
+    def attained_at(
+        self, goal: Goal, variable: t.Variable, value: Term, name: str | None = None
+    ) -> Derivation:
+        """A new derivation: the boxed claim that the head is least, or greatest, at `value`."""
+        record, known = self._record, self._record.context
+        domain = interval_of(variable, known)
+        extremum = (build.argmin if goal == "min" else build.argmax)(self.head, variable, domain)
         named = variable if name is None else t.Symbol(latex_name(name), variable.shape)
+        shown = extremum
+        if name is not None:
+            record.context, shown = known.assume(t.Definition(named, extremum)), named
+        best = self._start(extremum)
+        best.steps.append(record.conclude(Step(build.equal(shown, value), rule=f"{goal}imize")))
+        best.result = value
         record.add_result(build.equal(named, value), value)
+        if name is not None:
+            record.context = known.assume(t.Definition(named, value))
         return best
-
-    def _curvature(self, slope: Derivation, variable: t.Variable) -> Derivation:
-        if variable.shape.is_column:
-            second = "second derivative" if variable.is_scalar else "Hessian"
-            self._record.write(f"To see what kind of point this is, take the {second}:")
-            return slope.derivative(variable)
-        known = (self.result, *self._record.context.facts)
-        distance = t.fresh_symbol(t.Symbol("t"), *known)
-        direction = t.fresh_symbol(t.Symbol(r"\Delta", variable.shape), *known)
-        moved = variable + distance * direction
-        self._record.write(f"To see what kind of point this is, follow any line ${moved}$:")
-        along = evaluate_at.rewrite(t.At(self.result, variable, moved), self._record.context)
-        curvature = self._start(build.grad(build.grad(along, distance), distance))
-        return curvature.apply(rules.differentiate)
 
     def at(self, best: Derivation) -> Derivation:
         """A new derivation: the optimal value, from the result of `minimize` or `maximize`."""
@@ -156,7 +162,9 @@ class Derivation(Chain):
             for step in rules.resolve_cases.steps(self.result, record.context):
                 value = step.claim.right if isinstance(step.claim, Relation) else self.result
                 case.add(replace(step, claim=build.equal(self.head, value)))
-            case.add(Step(build.equal(case.result, target), "in this case", "resolve_cases"))
+            case.attempt(rules.simplify)
+            if case.result != target:
+                case.add(Step(build.equal(case.result, target), "in this case", "resolve_cases"))
             references.append(case.reference)
             record.context = before
         record.write("There is no other case, so")
