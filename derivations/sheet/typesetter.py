@@ -30,7 +30,7 @@ class Typesetter:
         if after is None:
             return latex(term, self._notation)
         old = frozenset(t.walk(t.substitute(after, self._adjoints)))
-        return latex(term, self._notation, _new_parts(term, old))
+        return latex(term, self._notation, list(_new_parts(term, old)) or [term])
 
     def text(self, text: str | Text) -> Text:
         runs = prose(text) if isinstance(text, str) else text

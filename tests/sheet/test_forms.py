@@ -110,7 +110,7 @@ def test_a_course_chooses_its_notation(sheet):
     assert r"$\mathbf{X}^{T} \mathbf{y}$" in source
     assert r"\frac{\partial L}{\partial \mathbf{W}} &=" in source
     assert "letterpaper" in source
-    assert not re.search(r"\\top|\\bar|A bar", source)
+    assert not re.search(r"\\top\b|\\bar|A bar", source)
 
 
 def test_slides_mark_what_changed(sheet):
