@@ -96,6 +96,9 @@ class Declarations:
     def ones(self, name: str, length: TermLike) -> Term:
         return t.Ones(_shape(length, 1), latex_name(name))
 
+    def zeros(self, rows: TermLike, columns: TermLike = 1) -> Term:
+        return t.Zeros(_shape(rows, columns))
+
     def identity(self, order: TermLike, name: str = "I") -> Term:
         return t.Identity(_shape(order, order).rows, latex_name(name))
 
@@ -190,3 +193,13 @@ def has_property(subject: Term, name: PropertyName) -> Term:
     if name not in get_args(PropertyName):
         raise ScriptError(f"{name!r} is not one of: {', '.join(get_args(PropertyName))}")
     return t.Property(subject, name)
+
+
+def one_of(subject: Term, *values: TermLike) -> Term:
+    """The hypothesis that a scalar has one of these values."""
+    return t.Within(subject, build.choices(*values))
+
+
+def independent(first: Term, second: Term) -> Term:
+    """The hypothesis that two random variables are independent."""
+    return t.Independent((build.as_variable(first),), (build.as_variable(second),))
