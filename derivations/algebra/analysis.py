@@ -16,12 +16,13 @@ from derivations.algebra import (
     matrices,
     probability,
     rewriting,
+    series,
     signs,
     sums,
     translation,
 )
-from derivations.algebra.polynomials import End, Index, NoProofError, Poly, Tensor
-from derivations.algebra.ring import NONNEGATIVE, POSITIVE
+from derivations.algebra.polynomials import Atom, End, Head, Index, NoProofError, Poly, Sort, Tensor
+from derivations.algebra.ring import NONNEGATIVE, NONZERO, POSITIVE
 
 if TYPE_CHECKING:
     from derivations.algebra.scope import Scope
@@ -38,7 +39,7 @@ def derivative(scope: Scope, term: t.Derivative) -> Tensor:
     member = scope.member(variable)
     head, inner = scope.stand_in(name)
     body, frame = inner.tensor(term.body).fresh(), scope.frame(variable.shape)
-    slope = calculus.partial(body.entry, head, member + frame.axes)
+    slope = _at_kinks(calculus.partial(body.entry, head, member + frame.axes), head)
     indices, value = ring.stand_ins[head]
     by = frame.holding(rewriting.substitute(slope, head, rewriting.lookup_in(value, indices)))
     if isinstance(term.variable, t.Entry):
@@ -50,11 +51,40 @@ def derivative(scope: Scope, term: t.Derivative) -> Tensor:
     return Tensor(by.entry, body.row, by.row) if body.axes else by
 
 
+def _at_kinks(slope: Poly, head: Head) -> Poly:
+    """A case of a single point has the slope of its neighbours, and a slope that jumps is undefined."""
+    ring = slope.ring
+
+    def off_points(atom: Atom) -> Poly | None:
+        if "zero" not in atom.head.kinds or head not in atom.head.leaves:
+            return None
+        if atom.head.kind != "zero":
+            return rewriting.rebuild(
+                ring, atom, lambda part: rewriting.replace_atoms(part, off_points)
+            )
+        if not _crosses(ring.argument(atom), head):
+            raise NoProofError
+        return ring.zero
+
+    slope = rewriting.replace_atoms(slope, off_points)
+    for atom in slope.atoms():
+        if atom.head.kind == "step" and _crosses(ring.argument(atom), head):
+            if signs.has(slope.powers_of(atom)[1], NONZERO):
+                signs.require(ring.argument(atom), NONZERO)
+    return slope
+
+
+def _crosses(argument: Poly, head: Head) -> bool:
+    """Whether a value changes sign, and does not rest at zero, as a leaf moves."""
+    uses = rewriting.uses_of(argument, head)
+    return len(uses) == 1 and signs.has(calculus.partial(argument, head, uses[0].indices), NONZERO)
+
+
 def listed_values(scope: Scope, domain: t.Term) -> list[Poly] | None:
     """The values of a domain that has only a few."""
     if isinstance(domain, t.Choices):
         return [scope.scalar(value) for value in domain.values]
-    if isinstance(domain, t.Range):
+    if isinstance(domain, t.Range) and domain.upper != t.INFINITY:
         lower = scope.scalar(domain.lower)
         steps = (scope.scalar(domain.upper) - lower).number
         # From 1 on, the range may be the axis of a matrix that is not written out.
@@ -84,12 +114,16 @@ def binder(scope: Scope, term: t.Binder) -> Tensor:
             return matrices.multiply(matrices.identity(ring, scope.sort(term.shape.rows)), *parts)
         return matrices.add(frame, *parts)
     if isinstance(term.domain, t.Range):
-        index = ring.index(scope.range(term.domain))
+        endless = term.domain.upper == t.INFINITY
+        index = ring.index(None if endless else scope.range(term.domain))
         body = body_at(Tensor(rewriting.index_value(ring, index)))
-        if isinstance(term, t.Sum):
-            return frame.holding(sums.total(body, [index]))
-        if isinstance(term, t.Product) and not frame.axes:
-            return Tensor(functions.product_over(body, index))
+        product = isinstance(term, t.Product)
+        if endless and isinstance(term, t.Sum):
+            return frame.holding(series.to_infinity(body, index, scope.scalar(term.domain.lower)))
+        if not endless and (isinstance(term, t.Sum) or (product and not frame.axes)):
+            return frame.holding(
+                series.over_range(body, index, _indexed_sort(scope, term), product)
+            )
     elif isinstance(term, t.Product):
         raise NoProofError
     elif isinstance(term.domain, t.Support):
@@ -106,6 +140,21 @@ def binder(scope: Scope, term: t.Binder) -> Tensor:
         if not others and axis.sort is not None and (lower, upper) == (-math.inf, math.inf):
             return frame.holding(integrals.over_space(body_at(point), head, axis.sort))
     raise NoProofError
+
+
+def _indexed_sort(scope: Scope, term: t.Binder) -> Sort | None:
+    """The range of the first family or vector that the variable is an index of."""
+    for part in t.walk(term.body):
+        if isinstance(part, t.Member | t.Entry):
+            sizes = (
+                part.family.counts
+                if isinstance(part, t.Member)
+                else [s for s in part.base.shape if s != t.ONE or len(part.indices) == 2]
+            )
+            for index, size in zip(part.indices, sizes, strict=False):
+                if term.variable in t.names_in(index):
+                    return scope.sort(size)
+    return None
 
 
 def _confine_between(point: Poly, lower: End, upper: End) -> None:

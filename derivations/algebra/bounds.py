@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 
-from derivations.algebra import functions, rational, signs
+from derivations.algebra import functions, matching, rational, rewriting, signs
 from derivations.algebra.polynomials import HALF, IDEMPOTENT, Atom, Poly
 from derivations.algebra.ring import (
     ANY,
@@ -54,6 +54,23 @@ def standard_facts(ring: Ring, atom: Atom) -> Iterator[Fact]:
         yield from (Fact(HALF + value * side, POSITIVE) for side in (1, -1))
     elif head.label in ("sin", "cos"):
         yield from (Fact(1 + value * side, NONNEGATIVE) for side in (1, -1))
+
+
+def terms_of_sum(poly: Poly, atom: Atom) -> Iterator[Fact]:
+    """A sum of terms that are not negative is at least each of them."""
+    ring, sort = poly.ring, atom.head.bound[0].sort
+    for index in poly.indices():
+        if (
+            index not in atom.indices
+            and matching.is_within(ring, index, sort)
+            and sort
+            and sort.lower
+        ):
+            (body,), (running,) = ring.open(atom)
+            if signs.has(body.entry, NONNEGATIVE):
+                yield Fact(
+                    ring.lift(atom) - rewriting.rename(body.entry, {running: index}), NONNEGATIVE
+                )
 
 
 def _around(value: Poly, approximation: float) -> Iterator[Fact]:

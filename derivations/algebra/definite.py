@@ -44,14 +44,14 @@ def is_injective(matrix: Tensor) -> bool:
         simpler = len(chain) > 1 or terms[0].coefficient.number != 1
         if simpler and all(map(is_injective, chain)):
             return True
-    return square and POSITIVE in (_by_words(matrix), _by_words(matrices.scale(matrix, -1)))
+    return square and POSITIVE in (by_words(matrix), by_words(matrices.scale(matrix, -1)))
 
 
 def is_invertible(matrix: Tensor) -> bool:
     return matrices.is_square(matrix) and is_injective(matrix)
 
 
-def _by_words(matrix: Tensor) -> int:
+def by_words(matrix: Tensor) -> int:
     """The signs that vᵀMv can have for v ≠ 0, if each word is symmetric and has one sign."""
     if not matrix.axes:
         return signs.sign(matrix.entry)
@@ -106,7 +106,7 @@ def of_link(link: Tensor) -> int:
     original = _inverted(link)
     if original is None:
         return _stated(link)
-    sign = _by_words(original)
+    sign = by_words(original)
     return sign & NONZERO if sign != ANY else ANY
 
 
@@ -127,10 +127,10 @@ def is_positive(matrix: Tensor, strictly: bool) -> bool:
     ring = matrix.ring
     if not matrices.is_square(matrix):
         return False
-    if not _by_words(matrix) & ~wanted:
+    if not by_words(matrix) & ~wanted:
         return True
     original = ring.inverted.get(matrices.closed(matrix))
-    if original is not None and _by_words(original) == POSITIVE:
+    if original is not None and by_words(original) == POSITIVE:
         return True
     values = sums.values_of(ring, matrix.axes[0])
     if values is not None:
@@ -144,14 +144,23 @@ def is_positive(matrix: Tensor, strictly: bool) -> bool:
             quadratic_form(matrix).entry, NONNEGATIVE, signs.SEARCH
         )
     for word in matrices.words(matrix):
-        if _by_words(word.tensor) == POSITIVE:
+        if by_words(word.tensor) == POSITIVE:
             if signs.has(
                 quadratic_form(matrices.subtract(matrix, word.tensor)).entry,
                 NONNEGATIVE,
                 signs.SEARCH,
             ):
                 return True
-    return is_invertible(matrix) and _by_words(inverses.inverse(matrix)) == POSITIVE
+    # Woodbury's identity turns a Schur complement into the inverse of a sum.
+    if not any(atom.head.kinds & {"inverse", "group"} for atom in matrix.entry.atoms()):
+        return False
+    with ring.case():
+        undone = inverses.inverse(matrix)
+        return by_words(undone) == POSITIVE and rational.is_zero(
+            matrices.subtract(
+                matrices.multiply(undone, matrix), matrices.identity(ring, sorts_of(matrix)[0])
+            ).entry
+        )
 
 
 def _has_positive_pivots(cells: list[list[Poly]], wanted: int) -> bool:

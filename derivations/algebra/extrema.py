@@ -10,6 +10,7 @@ from derivations.algebra import (
     functions,
     integrals,
     matrices,
+    monotone,
     rational,
     rewriting,
     signs,
@@ -100,7 +101,8 @@ def attains(scope: Scope, extremum: t.Extremum, claimed: t.Term) -> bool:
 
 
 def _stationary_point(gradient: Tensor, head: Head) -> Tensor:
-    for rule in solving.by_unknowns(gradient.entry, gradient.axes, [head]):
+    forms = [gradient.entry] if gradient.axes else monotone.closure(gradient.entry)
+    for rule in (r for form in forms for r in solving.by_unknowns(form, gradient.axes, [head])):
         ((atom, _),) = rule.pattern
         if atom.head == head:
             value = rewriting.lookup_in(rule.result, atom.indices)(gradient.axes)

@@ -129,6 +129,19 @@ def power(base: Poly, exponent: Poly) -> Poly:
         return base**exponent.number
     if signs.has(base, POSITIVE):
         return exp(exponent * log_abs(base))
+    counts = [(Poly(base.ring, {m: 1}), c) for m, c in exponent.terms.items()]
+    if (
+        exponent.atom is None
+        and all(
+            isinstance(c, int)
+            and c > 0
+            and matching.is_integer(count)
+            and signs.has(count, NONNEGATIVE)
+            for count, c in counts
+        )
+        and [c for _, c in counts] != [1]
+    ):
+        return base.ring.multiply(power(base, count) ** c for count, c in counts)
     whole = exponent.terms.get((), 0)
     if isinstance(whole, int) and whole and signs.has(base, NONZERO):
         return base**whole * power(base, exponent - whole)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from derivations import terms as t
+from derivations.algebra.scope import is_recursive
 
 COSTLY = (
     t.Binder
@@ -68,3 +71,17 @@ def generalised(claim: t.Term, context: t.Context) -> t.Term | None:
         shared = costly & left & right | set(symbols)
         sides = [unfold(hide(side, shared)) for side in sides]
     return t.Relation(sides[0], claim.sign, sides[1], claim.variables) if symbols else None
+
+
+def unrolled(claim: t.Term, context: t.Context) -> Iterator[t.Term]:
+    """An equation with its recursive definitions written out a few times on one side."""
+    if isinstance(claim, t.Relation) and claim.sign == "=":
+        names = [
+            name
+            for name in context.definitions
+            if name in t.names_in(claim) and is_recursive(name, context)
+        ]
+        for side, other in ((claim.left, claim.right), (claim.right, claim.left)) if names else ():
+            for _ in range(MOST_UNFOLDINGS):
+                side = context.unfold(side, *names)
+                yield t.Relation(side, "=", other)

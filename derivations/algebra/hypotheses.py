@@ -271,7 +271,9 @@ class Hypotheses:
                 self._property(element, "integer", indices)
             if len(numbers) == 2:
                 self._equation((value - values[0]) * (value - values[1]), axes)
-        if not axes:
+        if value.atom is not None:
+            element.ring.few_valued.append((value.atom, axes, values))
+        elif not axes:
             self.alternatives.append(AnyOf(tuple(Test(value - v, ZERO) for v in values)))
 
     def _property(self, subject: Tensor, name: str, indices: tuple[Index, ...]) -> None:

@@ -19,7 +19,6 @@ from derivations.algebra import (
     special,
     sums,
 )
-from derivations.algebra.functions import exp
 from derivations.algebra.polynomials import (
     HALF,
     Atom,
@@ -141,7 +140,7 @@ def _closed_form(term: Poly, variable: Head, lower: End, upper: End) -> Poly | N
     else:
         return None
     above, below = primitive(upper), primitive(lower)
-    return None if above is None or below is None else (above - below) * exp(constant)
+    return None if above is None or below is None else (above - below) * functions.exp(constant)
 
 
 def _exponential_primitive(degree: int, slope: Poly, end: End) -> Poly | None:
@@ -150,7 +149,7 @@ def _exponential_primitive(degree: int, slope: Poly, end: End) -> Poly | None:
     result = slope.ring.zero
     for order in range(degree + 1):
         result = (end**order - result * order) / slope
-    return result * exp(slope * end)
+    return result * functions.exp(slope * end)
 
 
 def _gaussian_primitive(degree: int, slope: Poly, curvature: Poly, end: End) -> Poly:
@@ -159,11 +158,11 @@ def _gaussian_primitive(degree: int, slope: Poly, curvature: Poly, end: End) -> 
     mean = rational.cancel(slope * variance)
     if isinstance(end, Poly):
         share = special.call("centred_cdf", (end - mean) * variance**-HALF)
-        point, height = end, exp(curvature * end * end + slope * end)
+        point, height = end, functions.exp(curvature * end * end + slope * end)
     else:
         share, point, height = ring.number(HALF if end > 0 else -HALF), ring.zero, ring.zero
     before = ring.zero
-    result = (functions.pi(ring) * variance * 2) ** HALF * exp(mean * slope / 2) * share
+    result = (functions.pi(ring) * variance * 2) ** HALF * functions.exp(mean * slope / 2) * share
     for order in range(degree):
         before, result = result, mean * result + variance * (before * order - point**order * height)
     return result
@@ -229,5 +228,5 @@ def over_space(body: Poly, variable: Head, sort: Sort) -> Poly:
         spread = inverses.determinant(precision)
         signs.require(spread, POSITIVE)
         moment = gaussian_moment(factor, variable, mean, covariance)
-        summands.append(volume * spread**-HALF * exp(peak) * moment)
+        summands.append(volume * spread**-HALF * functions.exp(peak) * moment)
     return ring.add(summands)

@@ -14,6 +14,7 @@ from derivations.algebra import (
     blocks,
     definite,
     functions,
+    matching,
     matrices,
     rational,
     rewriting,
@@ -109,6 +110,30 @@ def determinant(matrix: Tensor) -> Poly:
             return scaling * rewriting.emit(ring, core.atom)
         case factors:
             return ring.multiply(map(determinant, factors))
+
+
+def square_root(matrix: Tensor) -> Tensor:
+    """The positive definite root R of a symbol, which from then on is written as RR."""
+    ring, atom = matrix.ring, matrix.entry.atom
+    chain = [link for word in matrices.words(matrix) for link in matrices.links(word.product)]
+    if (
+        len(chain) == 2
+        and matrices.has_trait(chain[0], "root")
+        and matrices.closed(matrices.multiply(chain[0], chain[0])) == matrices.closed(matrix)
+    ):
+        return chain[0]
+    if atom is None or atom.head.kind != "leaf" or set(atom.indices) != set(matrix.axes):
+        raise NoProofError
+    if atom.head in ring.stand_ins or not matrices.has_trait(matrix, "positive_definite"):
+        raise NoProofError
+    root = matrix.holding(
+        rewriting.leaf(ring, ring.simple_head("leaf", ("root", atom.head), 2, True), matrix.axes)
+    )
+    for name in ("root", "positive_definite"):
+        matrices.add_trait(root, name)
+    square = matrix.aligned(matrices.multiply(root, root))
+    matching.add_rule(ring, Rule(((atom, 1),), (), matrix.axes, square))
+    return root
 
 
 def _decomposition(matrix: Tensor) -> Update | Core | list[Tensor]:
@@ -228,6 +253,11 @@ def _unit_multiple(
                 )
                 if shared or _is_simpler(rest, len(terms)):
                     return [chain[end], rest] if end == 0 else [rest, chain[end]]
+    for chain in chains:
+        if len(chain) == 3 and all(map(definite.is_invertible, chain[::2])):
+            middle = matrices.multiply(inverse(chain[0]), matrix, inverse(chain[2]))
+            if matrices.diagonal_of(middle) is not None:
+                return [chain[0], middle, chain[2]]
     return []
 
 

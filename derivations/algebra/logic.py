@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice, product
 
@@ -113,6 +113,13 @@ class Reasoner:
         for rule in chain(islice(self._readings(test), MOST_READINGS), [None]):
             if attempt(ring, partial(self._assuming, test, rule, rest, goal)):
                 return True
+            if (
+                rule is not None
+                and rule.result.number is not None
+                and rule.pattern[0][0].head.kind == "leaf"
+                and len(test.value.atoms()) == 1 == rule.pattern[0][1]
+            ):
+                return False
         if test.axes:
             return False
         core = signs.stripped(test.value)
@@ -152,6 +159,9 @@ class Reasoner:
         cut = self._kink(list(tests_in(goal)))
         if self._evident(goal, signs.SEARCH if cut is None else 0):
             return True
+        possible = self._possible_values(goal)
+        if possible is not None:
+            return replace(self, splits=self.splits - 1).entails([possible], goal)
         if cut is not None:
             return self._by_cases(cut, [], goal) or self._evident(goal, signs.SEARCH)
         if isinstance(goal, AnyOf):
@@ -170,6 +180,18 @@ class Reasoner:
             return known and depth > 0 and signs.has(value, ZERO)
         return signs.has(value, goal.sign, depth)
 
+    def _possible_values(self, goal: Formula) -> Formula | None:
+        """The cases of an atom in the goal that takes only a few values."""
+        for pattern, variables, values in self.ring.few_valued if self.splits > 0 else ():
+            for test in tests_in(goal):
+                free = set(test.value.indices())
+                for atom in rewriting.uses_of(test.value, pattern.head):
+                    if free.issuperset(atom.indices) and list(
+                        matching.match_atom(self.ring, pattern, atom, variables, {})
+                    ):
+                        return AnyOf(tuple(Test(self.ring.lift(atom) - v, ZERO) for v in values))
+        return None
+
     def _one_of(self, goal: AnyOf) -> bool:
         if not goal.parts:
             return False
@@ -178,9 +200,10 @@ class Reasoner:
 
     def _termwise(self, value: Poly) -> bool:
         """Sums are equal if their terms are, which may take cases."""
-        if not any(atom.head.kinds & (KINKS | {"group"}) for atom in value.atoms()):
+        awkward = any(atom.head.kinds & (KINKS | {"group"}) for atom in value.atoms())
+        if not awkward and not any(value.mentions(a.head) for a, _, _ in self.ring.few_valued):
             return False
-        inner = Reasoner(self.ring, self.unknowns, min(self.splits - 1, 2))
+        inner = Reasoner(self.ring, self.unknowns, self.splits - 1)
         return any(inner.shows(Test(body, ZERO)) for body, _ in squares.under_one_sum(value))
 
     def _kink(self, tests: Sequence[Test]) -> tuple[Poly, bool] | None:

@@ -14,6 +14,10 @@ Binding = dict[Index, Index]
 def is_within(ring: Ring, index: Index, sort: Sort | None) -> bool:
     if sort is None or index.sort == sort or (index, sort) in ring.known.within:
         return True
+    if index.sort is not None and index.sort.lower is not None and sort.lower is not None:
+        start = (index.sort.lower - sort.lower).number
+        spare = (sort.count - index.sort.count).number
+        return start is not None and spare is not None and 0 <= start <= spare
     if index.value is None or sort.lower is None or not is_integer(index.value):
         return False
     offset = index.value - sort.lower

@@ -69,9 +69,10 @@ def _by_squaring(poly: Poly) -> Iterator[Poly]:
             if atom.head.kind == "abs" or (exponent.denominator == 2 and atom.head.kind != "exp")
         )
         roots.setdefault(radicals, []).append(summand)
-    if len(roots) != 2:
+    if not any(roots) or len(roots) not in (2, 3):
         return
-    first, second = map(poly.ring.add, roots.values())
-    for above, below in ((first, second), (second, first)):
-        if signs.has(above, NONNEGATIVE) and signs.has(below, NONPOSITIVE):
-            yield above * above - below * below
+    parts = [poly.ring.add(summands) for summands in roots.values()]
+    first = poly.ring.add(part for part in parts if signs.has(part, NONNEGATIVE))
+    second = poly - first
+    if first and second and signs.has(second, NONPOSITIVE):
+        yield first * first - second * second

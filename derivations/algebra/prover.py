@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 from derivations import terms as t
 from derivations.algebra import hypotheses, rational, rewriting, signs
 from derivations.algebra.claims import Claims
-from derivations.algebra.generalising import generalised
+from derivations.algebra.generalising import generalised, unrolled
 from derivations.algebra.hypotheses import Equations, Hypotheses
 from derivations.algebra.polynomials import NoProofError
 from derivations.algebra.ring import (
@@ -52,8 +52,10 @@ def prove(claim: t.Term, context: t.Context) -> bool:
     if not t.is_well_shaped(claim):
         return False
     general = generalised(claim, context)
-    return (general is not None and _proves(general, context, WORK // 20)) or _proves(
-        claim, context, WORK
+    if general is not None and _proves(general, context, WORK // 20):
+        return True
+    return _proves(claim, context, WORK) or any(
+        _proves(other, context, WORK // 20) for other in unrolled(claim, context)
     )
 
 
@@ -84,9 +86,9 @@ def _attempts(
         try:
             known = Hypotheses(Scope(Vocabulary(ring, context, plan.folded)), plan.equations)
             known.learn([fact for fact in plan.facts if t.is_well_shaped(fact)])
-            before = len(ring.required), len(ring.known.traits)
+            before = _learnt(ring)
             yield task(Claims(known.scope, known.alternatives))
-            if before != (len(ring.required), len(ring.known.traits)):
+            if before != _learnt(ring):
                 # What one part needs in order to be defined may simplify a part that came before.
                 ring.inverted.clear()
                 ring.matrices.clear()
@@ -96,6 +98,10 @@ def _attempts(
         work -= allowed - ring.work
         if work <= 0:
             return
+
+
+def _learnt(ring: Ring) -> int:
+    return len(ring.required) + len(ring.known.traits) + len(ring.known.within)
 
 
 def _plans(term: t.Term, context: t.Context) -> Iterator[Plan]:
@@ -113,10 +119,10 @@ def _plans(term: t.Term, context: t.Context) -> Iterator[Plan]:
     small = [
         int(s.value) for s in sizes if isinstance(s, t.Number) and 1 < s.value <= MOST_UNROLLED
     ]
-    unrolled = [0] if not small else [max(small), 0] if literal else [0, max(small)]
+    limits = [0] if not small else [max(small), 0] if literal else [0, max(small)]
     near, facts = hypotheses.relevant(term, context)
     equations = any(map(hypotheses.is_equation, facts))
-    for most in unrolled:
+    for most in limits:
         yield Plan(near, "unused", most)
         if equations or len(near) < len(facts):
             yield Plan(facts, "products", most)

@@ -83,6 +83,8 @@ class Ring:
         self.zero, self.one = Poly(self, {}), Poly(self, {(): 1})
         self.sorts: dict[Hashable, Sort] = {}
         self.integers: set[Head] = set()
+        self.few_valued: list[tuple[Atom, tuple[Index, ...], list[Poly]]] = []
+        """Atoms with the values that they can take, whatever stands for the listed indices."""
         self.leaf_signs: dict[Head, int] = {}
         self.stand_ins: dict[Head, tuple[tuple[Index, ...], Poly]] = {}
         """Leaves that are being differentiated by, with the values near which they lie."""

@@ -23,6 +23,14 @@ def counts_of(name: Quantity) -> tuple[t.Term, ...]:
     return name.counts if isinstance(name, t.Family) else ()
 
 
+def is_recursive(name: t.Name, context: t.Context) -> bool:
+    definition = context.definitions[name]
+    used = t.names_in(definition.body) - set(t.children(definition.head))
+    return name in used or (
+        not used.isdisjoint(context.definitions) and name in context.dependencies(definition.body)
+    )
+
+
 @dataclass
 class Vocabulary:
     """The context of one attempt, and how its names are written in the normal form."""
@@ -42,15 +50,6 @@ class Vocabulary:
         context = self.context
         sources = [svd.matrix for svd in context.of_type(t.TruncatedSvd)]
         return frozenset().union(*map(context.dependencies, sources))
-
-    def is_recursive(self, name: t.Name) -> bool:
-        definition = self.context.definitions[name]
-        formal = set(t.children(definition.head))
-        used = (other for other in t.names_in(definition.body) if other not in formal)
-        return name in t.names_in(definition.body) or (
-            any(other in self.context.definitions for other in used)
-            and name in self.context.dependencies(definition.body)
-        )
 
 
 @dataclass
@@ -193,7 +192,7 @@ class Scope:
             return False
         formal = t.children(definition.head)
         general = all(isinstance(f, t.Symbol) for f in formal) and len(set(formal)) == len(formal)
-        if general and name not in vocabulary.folded and not vocabulary.is_recursive(name):
+        if general and name not in vocabulary.folded and not is_recursive(name, self.context):
             return True
         if not self.bindings.keys().isdisjoint(
             self.context.dependencies(definition.body) - set(formal)

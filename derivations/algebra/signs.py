@@ -244,6 +244,8 @@ def facts_about(poly: Poly) -> Iterator[Fact]:
             yield Fact(rewriting.rename(fact.value, binding), fact.sign)
     for atom in atoms:
         yield from bounds.standard_facts(ring, atom)
+        if atom.head.kind == "sum" and len(atom.head.bound) == 1:
+            yield from bounds.terms_of_sum(poly, atom)
 
 
 def _by_facts(poly: Poly, facts: Sequence[Fact], depth: int) -> Iterator[int]:

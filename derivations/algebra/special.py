@@ -8,7 +8,7 @@ from functools import reduce
 from types import MappingProxyType
 from typing import NamedTuple
 
-from derivations.algebra import functions, rational, rewriting, signs, sums
+from derivations.algebra import functions, matching, rational, rewriting, signs, sums
 from derivations.algebra.polynomials import (
     HALF,
     LARGEST_EXPONENT,
@@ -17,7 +17,9 @@ from derivations.algebra.polynomials import (
     Poly,
     Tensor,
 )
-from derivations.algebra.ring import NONNEGATIVE, NONZERO, POSITIVE, Ring
+from derivations.algebra.ring import NONNEGATIVE, NONZERO, POSITIVE, Ring, Rule
+
+MOST_MULTIPLES = 4
 
 
 def log(argument: Poly) -> Poly:
@@ -81,11 +83,24 @@ def _normal_quantile(level: Poly) -> Poly:
     return _centred_quantile(level - HALF)
 
 
-def _cos(angle: Poly) -> Poly:
-    coefficient = rational.split(angle).coefficient
-    if not coefficient:
-        return angle.ring.one
-    return rewriting.scalar_atom("call", angle if coefficient > 0 else -angle, label="cos")
+def _sine_and_cosine(angle: Poly) -> tuple[Poly, Poly]:
+    """By the addition formulas, down to angles of one term."""
+    ring = angle.ring
+    sine, cosine = ring.zero, ring.one
+    for monomial, coefficient in angle.terms.items():
+        times = (
+            abs(coefficient)
+            if monomial and coefficient in range(-MOST_MULTIPLES, MOST_MULTIPLES + 1)
+            else 1
+        )
+        part = Poly(ring, {monomial: 1}) * abs(coefficient) / times
+        s, c = (rewriting.scalar_atom("call", part, label=name) for name in ("sin", "cos"))
+        if c.atom is not None and c.atom.head not in ring.known.rules:
+            matching.add_rule(ring, Rule(((c.atom, 2),), (), c.atom.indices, 1 - s * s))
+        s = s if coefficient > 0 else -s
+        for _ in range(int(times)):
+            sine, cosine = sine * c + cosine * s, cosine * c - sine * s
+    return sine, cosine
 
 
 def _gamma(argument: Poly) -> Poly:
@@ -135,9 +150,9 @@ FORMULAS: Mapping[str, Callable[..., Poly]] = MappingProxyType(
         "cosh": lambda x: (functions.exp(x) + functions.exp(-x)) / 2,
         "tanh": lambda x: 1 - 2 * (1 + functions.exp(2 * x)) ** -1,
         "artanh": lambda x: (log(1 + x) - log(1 - x)) / 2,
-        "sin": lambda x: _odd("sin", x),
-        "cos": _cos,
-        "tan": lambda x: _odd("sin", x) / _cos(x),
+        "sin": lambda x: _sine_and_cosine(x)[0],
+        "cos": lambda x: _sine_and_cosine(x)[1],
+        "tan": lambda x: divide(*_sine_and_cosine(x)),
         "arctan": lambda x: _odd("arctan", x),
         "normal_pdf": normal_pdf,
         "normal_cdf": lambda x: _centred_cdf(x) + HALF,
@@ -155,8 +170,8 @@ FORMULAS: Mapping[str, Callable[..., Poly]] = MappingProxyType(
 
 SLOPES: Mapping[Hashable, Callable[[Poly], Poly]] = MappingProxyType(
     {
-        "sin": _cos,
-        "cos": lambda x: -_odd("sin", x),
+        "sin": lambda x: call("cos", x),
+        "cos": lambda x: -call("sin", x),
         "arctan": lambda x: (1 + x * x) ** -1,
         "centred_cdf": normal_pdf,
         "centred_quantile": lambda x: normal_pdf(_centred_quantile(x)) ** -1,

@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from derivations.algebra import bounds, definite, rational, rewriting, signs, sums
+from derivations.algebra import (
+    bounds,
+    calculus,
+    definite,
+    integrals,
+    inverses,
+    matrices,
+    rational,
+    rewriting,
+    signs,
+    sums,
+)
 from derivations.algebra.polynomials import HALF, Atom, Index, Monomial, Poly, Sort, Tensor
 from derivations.algebra.ring import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Ring
 
@@ -68,9 +79,36 @@ def estimates(poly: Poly, depth: int) -> Iterator[int]:
     if scale != ANY:
         for estimate in _completed_squares(core.core, depth):
             yield signs.times(scale, estimate)
+    yield from _by_lowest_point(poly, depth)
     for body, shared in under_one_sum(poly):
         yield _summed(signs.sign(body, depth), shared)
         yield from _by_jensen(body, shared, depth)
+
+
+def _by_lowest_point(poly: Poly, depth: int) -> Iterator[int]:
+    """Complete the square in a vector: a definite quadratic is at least its value at the vertex."""
+    ring = poly.ring
+    for head in sorted(poly.leaves()):
+        if len(head.symmetries[0]) != 1 or not integrals.is_polynomial(poly, head):
+            continue
+        uses = rewriting.uses_of(poly, head)
+        sort = uses[0].indices[0].sort
+        if sort is None or any(
+            use.indices[0].sort != sort or use.indices[0] in poly.indices() for use in uses
+        ):
+            continue
+        frame = matrices.blank(ring, sort, sort)
+        slope = calculus.partial(poly, head, frame.axes[:1])
+        curvature = frame.holding(calculus.partial(slope, head, frame.axes[1:]))
+        side = ANY if curvature.entry.mentions(head) else definite.by_words(curvature)
+        if side in (POSITIVE, NEGATIVE):
+            constant, linear = (
+                rewriting.substitute(p, head, lambda _: ring.zero) for p in (poly, slope)
+            )
+            vector = Tensor(linear, frame.row)
+            drop = matrices.multiply(vector.T, inverses.inverse(curvature), vector).entry / 2
+            yield signs.plus(side | ZERO, signs.sign(constant - drop, depth))
+            return
 
 
 def _by_jensen(body: Poly, shared: list[Index], depth: int) -> Iterator[int]:

@@ -119,6 +119,10 @@ def _simplifications(
                 if drop in summed and matching.is_within(ring, keep, drop.sort):
                     renamed = rewriting.rename(Poly(ring, {monomial: 1}), {drop: keep})
                     yield renamed, [index for index in bound if index != drop]
+                if drop in summed and _is_outside(keep, drop.sort):
+                    yield ring.zero, ()
+        elif atom.head.kind == "zero" and len(atom.indices) == 2:
+            yield from _shifts(ring, atom, monomial, bound)
     if any(atom.head.kind == "sum" and exponent >= 1 for atom, exponent in inside):
         opened, more = unpack(ring, monomial, lambda atom: not summed.isdisjoint(atom.indices))
         yield opened, [*bound, *more]
@@ -135,6 +139,34 @@ def _simplifications(
                 rewritten = matching.apply_rule(ring, rule, factors, bound)
                 if rewritten is not None:
                     yield rewritten
+
+
+def _is_outside(index: Index, sort: Sort | None) -> bool:
+    if index.value is None or sort is None or sort.lower is None:
+        return False
+    offset = index.value - sort.lower
+    return signs.has(offset, NEGATIVE) or signs.has(sort.count - offset - 1, NEGATIVE)
+
+
+def _shifts(
+    ring: Ring, test: Atom, monomial: Monomial, bound: Sequence[Index]
+) -> Iterator[tuple[Poly, Sequence[Index]]]:
+    """Σᵢ 1[i = k + 1] is 1, unless k is the last; and likewise for k − 1 and the first."""
+    rest = Poly(ring, {tuple(factor for factor in monomial if factor[0] != test): 1})
+    for lone, other in (test.indices, test.indices[::-1]):
+        sort = lone.sort
+        if (
+            lone in bound
+            and lone not in rest.indices()
+            and sort
+            and sort.lower
+            and sort == other.sort
+        ):
+            gap = rewriting.index_value(ring, lone) - rewriting.index_value(ring, other)
+            for shift, edge in ((1, sort.lower + sort.count - 1), (-1, sort.lower)):
+                if functions.vanishes(gap - shift).atom == test:
+                    kept = rest * (1 - delta(ring, other, ring.fixed_index(edge)))
+                    yield kept, [index for index in bound if index != lone]
 
 
 def _cancellations(

@@ -125,15 +125,20 @@ def _power(scope: Scope, base: t.Term, exponent: Poly) -> Tensor:
         if times is not None and times % 2 == 0:
             signs.note(value, NONNEGATIVE)
         return Tensor(value)
+    if times is not None and abs(times) > LARGEST_EXPONENT:
+        raise NoProofError
     if not isinstance(times, int):
         diagonal = matrices.diagonal_of(matrix)
+        if diagonal is None and times is not None and times.denominator == 2:
+            root = inverses.square_root(matrix)
+            return matrices.multiply(
+                *[root if times > 0 else inverses.inverse(root)] * abs(times.numerator)
+            )
         if diagonal is None:
             raise NoProofError
         return matrix.holding(
             sums.delta(scope.ring, *matrix.axes) * special.raise_to(diagonal, exponent)
         )
-    if abs(times) > LARGEST_EXPONENT:
-        raise NoProofError
     if times < 0:
         matrix = _inverse(scope, base)
     if times == 0:
