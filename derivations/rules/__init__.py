@@ -1,9 +1,20 @@
 """A lecturer's moves. Each proposes a step, and the judge decides it."""
 
+from derivations.rules.backpropagation import chain_rule
+from derivations.rules.bounds import bound_by_tangent
 from derivations.rules.calculus import differentiate
 from derivations.rules.densities import recognise_density, standardise, write_out_density
-from derivations.rules.expanding import distribute, expand, expand_log
+from derivations.rules.entrywise import recognise_sigmoid
+from derivations.rules.expanding import (
+    add_and_subtract,
+    cancel_logs,
+    distribute,
+    expand,
+    expand_log,
+    expand_square,
+)
 from derivations.rules.expectation import (
+    affine_moments,
     condition_on,
     expand_expectation,
     expand_variance,
@@ -20,6 +31,11 @@ from derivations.rules.gaussians import (
     condition_gaussian,
     marginalise_gaussian,
     recognise_gaussian,
+)
+from derivations.rules.indexed import (
+    multiply_sums,
+    split_by_value,
+    write_out_entries,
 )
 from derivations.rules.information import jensen, recognise_divergence, write_out_divergence
 from derivations.rules.integrals import expand_integral, integrate_density, leibniz, split_integral
@@ -43,6 +59,7 @@ from derivations.rules.matrices import (
     use_svd,
     work_out_entries,
 )
+from derivations.rules.moments import use_independent_parts, work_out_moments
 from derivations.rules.moves import (
     NotApplicable,
     Rewrite,
@@ -53,11 +70,13 @@ from derivations.rules.moves import (
     rule,
     tactic,
 )
+from derivations.rules.objectives import join_roots, separate_sum, simplify_objective
 from derivations.rules.piecewise import (
     compare_actions,
     drop_implied_conditions,
     join_ramps,
     join_symmetric_cases,
+    reduce_powers,
     resolve_cases,
 )
 from derivations.rules.probability import (
@@ -71,19 +90,33 @@ from derivations.rules.probability import (
     sum_rule,
     use_independence,
 )
+from derivations.rules.reordering import (
+    cycle_trace,
+    factor_out,
+    row_products,
+    square_as_form,
+    take_in_sign,
+    take_into_sum,
+    take_out_of_sum,
+)
 from derivations.rules.signs import decide_sign
 from derivations.rules.simplifying import simplify
 from derivations.rules.solving import cancel_factor, solve
-from derivations.rules.substitution import fold, unfold
+from derivations.rules.substitution import fold, unfold, use_hypotheses, write_out_function
 
 __all__ = [
     "NotApplicable",
     "Rewrite",
     "Rule",
     "Tactic",
+    "add_and_subtract",
+    "affine_moments",
     "bayes_rule",
+    "bound_by_tangent",
     "cancel_factor",
     "cancel_inverses",
+    "cancel_logs",
+    "chain_rule",
     "collect",
     "collect_quadratic",
     "compare_actions",
@@ -104,10 +137,12 @@ __all__ = [
     "expand_expectation",
     "expand_integral",
     "expand_log",
+    "expand_square",
     "expand_trace",
     "expand_variance",
     "expect_indicator",
     "factor",
+    "factor_out",
     "fold",
     "gather_in_trace",
     "holds",
@@ -118,10 +153,12 @@ __all__ = [
     "is_possible",
     "jensen",
     "join_ramps",
+    "join_roots",
     "join_symmetric_cases",
     "leibniz",
     "marginalise_gaussian",
     "multiply_blocks",
+    "multiply_sums",
     "norm_as_trace",
     "product_rule",
     "pull_constants",
@@ -130,13 +167,18 @@ __all__ = [
     "recognise_density",
     "recognise_divergence",
     "recognise_gaussian",
+    "recognise_sigmoid",
+    "reduce_powers",
     "resolve_cases",
     "rule",
     "scale_inverse",
     "second_moment",
+    "separate_sum",
     "sift",
     "simplify",
+    "simplify_objective",
     "solve",
+    "split_by_value",
     "split_expectation",
     "split_integral",
     "split_sum",
@@ -144,13 +186,19 @@ __all__ = [
     "sum_out",
     "sum_rule",
     "tactic",
+    "take_in_sign",
     "unfold",
+    "use_hypotheses",
     "use_independence",
+    "use_independent_parts",
     "use_orthogonality",
     "use_svd",
     "woodbury",
     "work_out_entries",
+    "work_out_moments",
     "write_out_density",
     "write_out_divergence",
+    "write_out_entries",
     "write_out_expectation",
+    "write_out_function",
 ]

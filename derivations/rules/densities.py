@@ -113,6 +113,8 @@ def write_out_density(term: Term, context: Context) -> Term | None:
     match term:
         case t.Call("log", (t.Density(distribution, point),)):
             return log_density(distribution, point)
+        case t.Neg(t.Call("log", (t.Density(distribution, point),))):
+            return build.add(*(-part for part in summands(log_density(distribution, point))))
         case t.Density(t.Distribution("normal", (mean, variance)), point):
             residual = _residual(point, mean)
             if point.is_scalar:

@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from derivations import terms as t
 from derivations.rules.densities import mean_and_variance
-from derivations.rules.dependence import distribution_of, parents, random_variables, subject
+from derivations.rules.dependence import (
+    ancestors,
+    distribution_of,
+    fixed_values,
+    parents,
+    random_variables,
+    subject,
+)
 from derivations.rules.expanding import Selector, expanded
 from derivations.rules.linearity import LinearOperator
 from derivations.rules.monomials import Monomial, monomials, total, zero
@@ -114,6 +121,15 @@ def expand_variance(term: Term, context: Context) -> Term | None:
     return t.Mul(((outside**2).term, factor, spread, factor.T))
 
 
+@rule("moments of an affine function")
+def affine_moments(term: Term, context: Context) -> Term | None:
+    """E[Ax + b] = A E[x] + b and Var(Ax + b) = A Var(x) Aᵀ, in one step."""
+    if not isinstance(term, t.Moment):
+        return None
+    move = split_expectation if term.kind == "expectation" else expand_variance
+    return move.rewrite(term, context)
+
+
 @rule("second moment")
 def second_moment(term: Term, context: Context) -> Term | None:
     """E[zzᵀ] = E[z] E[z]ᵀ + Var(z), and E[zᵀAz] = E[z]ᵀ A E[z] + tr(A Var(z))."""
@@ -156,7 +172,8 @@ def read_moments(term: Term, context: Context, *results: Term) -> Rewrite | None
     """The mean or variance of a variable, from the model or from a result p(z | x) = N(z | …)."""
     if not isinstance(term, t.Moment) or term.kind == "covariance":
         return None
-    variable, distribution, reason = term.arguments[0], None, None
+    distribution: Term | None = None
+    variable, reason = term.arguments[0], None
     given = set(map(subject, term.given))
     for result in results:
         match result:
@@ -164,9 +181,11 @@ def read_moments(term: Term, context: Context, *results: Term) -> Rewrite | None
                 if (subject(event), on, law) == (variable, term.given, term.law):
                     distribution, reason = found, f"moments of ${result.left}$"
     fact = distribution_of(variable, context, term.law)
-    if distribution is None and fact is not None:
+    if distribution is None and fact is not None and None not in given:
         known = {v for v in given if v is not None and random_variables(v, context)}
-        if known == set(parents(variable, context, term.law)):
-            distribution = fact.distribution
-    moments = None if distribution is None else mean_and_variance(distribution)
+        above = set(parents(variable, context, term.law))
+        # Beyond its parents, only a variable's descendants say more about it.
+        if above <= known and variable not in {*known, *ancestors(known, context, term.law)}:
+            distribution = t.substitute(fact.distribution, fixed_values(term.given))
+    moments = mean_and_variance(distribution) if isinstance(distribution, t.Distribution) else None
     return None if moments is None else Rewrite(moments[term.kind == "variance"], reason)

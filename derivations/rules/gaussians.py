@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations import terms as t
+from derivations.algebra import prove
 from derivations.rules.dependence import ancestors, distribution_of, parents, random_variables
 from derivations.rules.differentials import Differentiator
 from derivations.rules.factoring import factored_in_groups, positive_first
@@ -14,6 +15,7 @@ from derivations.rules.monomials import (
     is_zero,
     monomial,
     monomials,
+    product,
     summands,
     total,
     zero,
@@ -33,15 +35,18 @@ def quadratic_form(term: Term, variable: t.Variable, context: Context) -> tuple[
     if form is None:
         return None
     unit = t.ONE if variable.is_scalar else t.Identity(variable.shape.rows)
-    precision = total(
-        (-part * monomial(unit) for part in monomials(form.left)), unit.shape, context
-    )
+    parts = [-part * monomial(unit) for part in monomials(form.left)]
+    precision = total(parts, unit.shape, context)
+    if all(part.word == (unit,) for part in parts):
+        precision = product(total((part.scale for part in parts), t.SCALAR, context), unit)
     return precision, positive_first(factored_in_groups(form.rest, context))
 
 
 def _quadratic(residual: Term, precision: Term) -> Term:
     if residual.is_scalar:
         return -_HALF * precision * residual**2
+    if (parts := monomial(precision)).word == (t.Identity(residual.shape.rows),):
+        return -_HALF * parts.scale.term * build.norm(residual) ** 2
     return -t.Mul((_HALF, residual.T, precision, residual))
 
 
@@ -74,16 +79,26 @@ def complete_square(term: Term, context: Context, variable: t.Variable) -> Rewri
 
 @rule("a Gaussian exponent", reach="whole")
 def recognise_gaussian(term: Term, context: Context, variable: t.Variable) -> Rewrite | None:
-    """−½ (z − m)ᵀP(z − m) = log N(z | m, P⁻¹) + const, for a positive definite P."""
-    parts = monomial(term)
-    fixed, moving = parts.partition(lambda base: context.depends_on(base, variable))
+    """−½ (z − m)ᵀP(z − m) = log N(z | m, P⁻¹) + const, for a positive definite P.
+
+    Where the rest of the line is just the normalising constant, the two are equal.
+    """
+    varying = [] if isinstance(term, t.Statement) else monomials(term)
+    varying = [parts for parts in varying if context.depends_on(parts.term, variable)]
+    if len(varying) != 1:
+        return None
+    fixed, moving = varying[0].partition(lambda base: context.depends_on(base, variable))
     match moving.scalars:
         case ((t.Mul((t.Transpose(residual), *middle, same)), 1),) if residual == same:
             matrix = Monomial(word=tuple(middle) or (t.Identity(residual.shape.rows),))
+        case ((t.Norm(residual, "2"), 2),) if residual.shape.is_column:
+            matrix = Monomial(word=(t.Identity(residual.shape.rows),))
         case ((residual, 2),):
             matrix = Monomial()
         case _:
             return None
+    if residual.shape != variable.shape:
+        return None
     mean = tidy(build.add(variable, *(-summand for summand in summands(residual))), context)
     if context.depends_on(mean, variable):
         return None
@@ -91,8 +106,11 @@ def recognise_gaussian(term: Term, context: Context, variable: t.Variable) -> Re
     definite = t.Relation(precision, ">" if precision.is_scalar else "succ", t.ZERO)
     if not holds(definite, context):
         raise NotApplicable(f"a density needs {definite}")
-    gaussian = build.density(build.normal(mean, build.inverse(precision)), variable)
-    return Rewrite(build.log(gaussian), conditions=(definite,), sign="const", variables=(variable,))
+    gaussian = build.normal(mean, tidy(build.inverse(precision), context))
+    after = build.log(build.density(gaussian, variable))
+    if isinstance(term, t.Add) and prove(build.equal(term, after), context):
+        return Rewrite(after, "a Gaussian density", (definite,))
+    return Rewrite(after, conditions=(definite,), sign="const", variables=(variable,))
 
 
 def _affine_mean(
@@ -171,13 +189,13 @@ def normalised(claim: Term) -> Term | None:
 
 
 def precision_of(term: Term, variable: t.Variable) -> Term:
-    """The P of a line that is written −½ zᵀPz + …, as `collect_quadratic` leaves it."""
+    """The P of a line that is written −½ zᵀPz + …, or the number c of −½ c‖z‖² + …."""
     for parts in monomials(term):
         fixed, moving = parts.partition(lambda base: t.name_of(variable) in t.names_in(base))
         match moving.scalars:
             case ((t.Mul((t.Transpose(first), *middle, last)), 1),) if first == last == variable:
                 matrix = Monomial(word=tuple(middle) or (t.Identity(variable.shape.rows),))
                 return (monomial(-t.TWO) * fixed * matrix).term
-            case ((base, 2),) if base == variable:
+            case ((base, 2),) if base in (variable, build.norm(variable)):
                 return (monomial(-t.TWO) * fixed).term
     raise NotApplicable(f"{term} has no term that is quadratic in {variable}")

@@ -8,6 +8,7 @@ from functools import partial, reduce
 from itertools import pairwise
 
 from derivations import terms as t
+from derivations.algebra import prove
 from derivations.rules.expanding import distributed, squared_norm
 from derivations.rules.factoring import positive_first
 from derivations.rules.monomials import (
@@ -235,18 +236,21 @@ def _matrix_product(
 @rule("block by block")
 def multiply_blocks(term: Term, context: Context) -> Term | None:
     """Products of block matrices whose blocks fit, from both ends of the product inwards."""
-    factors = (
-        [_block_transpose(f, context) for f in term.factors] if isinstance(term, t.Mul) else []
-    )
-    places = [place for place, (left, right) in enumerate(pairwise(factors)) if _fit(left, right)]
+    written = list(term.factors) if isinstance(term, t.Mul) else []
+    blocks = [_block_transpose(factor, context) for factor in written]
+    places = [place for place, pair in enumerate(pairwise(blocks)) if _fit(*pair)]
     if not places:
         return None
     for place in [places[-1], *(first for first in places[:1] if first + 1 < places[-1])]:
-        left, right = (_rows(factor) for factor in factors[place : place + 2])
-        cells = _matrix_product(left, right, context)
+        cells = _matrix_product(_rows(blocks[place]), _rows(blocks[place + 1]), context)
         whole = cells[0][0] if len(cells) == len(cells[0]) == 1 else build.matrix(cells)
-        factors[place : place + 2] = [whole]
-    return t.Mul(tuple(factors))
+        written[place : place + 2] = [whole]
+    first, last = written[0], written[-1]
+    if len(written) > 2 and isinstance(first, t.Matrix) and isinstance(last, t.Matrix):
+        # A quadratic form should still look like one.
+        if first.shape == last.T.shape and prove(build.equal(first, last.T), context):
+            written[0] = last.T
+    return t.Mul(tuple(written))
 
 
 def _rows(term: Term) -> list[list[Term]]:
