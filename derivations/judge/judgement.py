@@ -40,3 +40,16 @@ class Judgement:
     def hint(self) -> str | None:
         """One more hypothesis under which a wrong step passes: "holds if A is symmetric"."""
         return self.find_hint() if self.find_hint else None
+
+    def _repr_latex_(self) -> str:
+        text = rf"\textbf{{{self.verdict}}}"
+        if self.assumed:
+            text += r" \text{ assuming } " + r",\; ".join(map(str, self.assumed))
+        if self.clash is not None:
+            text += rf" \text{{: ill-shaped at }} {self.clash}"
+        values = [
+            rf"\text{{{name}}} = {value}" if name in ("left", "right") else f"{name} = {value}"
+            for name, value in (self.counterexample or {}).items()
+            if not isinstance(value, str) and not name.startswith("values of ")
+        ]
+        return "$" + text + (r" \text{: } " + r",\; ".join(values) if values else "") + "$"

@@ -124,8 +124,8 @@ def _definite(matrix: Array, strictly: bool, scope: Scope) -> Tree:
     scope.spend(matrix.size * matrix.shape[-1] * (20 if scope.numbers.level else 1))
     values = linear.eigensystem(matrix, scope.numbers)[0]
     scale = abs(rough(values)).max(axis=-1, keepdims=True)
-    least = Comparison(-values[..., :1], "<" if strictly else "<=", scale)
-    return _all(_between(matrix, "=", transposed(matrix)), least)
+    signs = Comparison(-values, "<" if strictly else "<=", scale)
+    return _all(_between(matrix, "=", transposed(matrix)), signs)
 
 
 def _property(statement: t.Property, scope: Scope) -> Tree:

@@ -21,9 +21,9 @@ from derivations.numeric.scope import Budget
 from derivations.numeric.solving import System
 from derivations.numeric.worlds import Draw, Worlds
 
-Finding = Literal["holds", "fails", "unsure", "void"]
-"""A world is void if it breaks a hypothesis, or the statement has no settled truth in it. It is
-unsure if the statement seems to fail, by a method that may itself be at fault."""
+Finding = Literal["holds", "fails", "unsure", "void", "unmet"]
+"""Unsure: it seems to fail, by a method that may itself be at fault. Void: it has no settled truth
+in this world. Unmet: the world breaks a hypothesis."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def confirm(statement: t.Term, world: World, budget: Budget) -> Finding:
             comparisons.compare(part, fine.scope) for part in (statement, hypotheses)
         )
         if not fine.usable().all() or _is(reassumed, _compared(assumed, reassumed, fine)) != 1:
-            return "void"
+            return "unmet"
         truth = _is(finer, _compared(claim, finer, fine))
     if truth == 1:
         return "holds"

@@ -21,6 +21,7 @@ from derivations.numeric.confirming import Finding, World, confirm
 from derivations.numeric.draws import Drawer, Sizes, Style
 from derivations.numeric.goals import Goal
 from derivations.numeric.plan import Plan
+from derivations.numeric.readings import is_equation
 from derivations.numeric.scope import Budget, TooWide, Undecidable
 from derivations.numeric.solving import System
 from derivations.numeric.structure import difference
@@ -56,7 +57,7 @@ class Search:
         self.plan = Plan(self._terms, self._context)
         self.added: dict[t.Term, None] = {}
         self._findings: Counter[Finding] = Counter()
-        self._met = False
+        self._met = self._unexplained = False
         self.count = self._batch_size()
 
     @cached_property
@@ -106,13 +107,13 @@ class Search:
             if world is not None:
                 return world
         findings = self._findings
-        if findings["unsure"]:
+        if findings["unsure"] or (self._unexplained and findings["holds"]):
             raise Undecidable(
                 "the sides differ numerically, but not surely enough to call the step wrong"
             )
         if findings["holds"]:
             return None
-        if not self._met:
+        if not self._met or findings["unmet"] > findings["void"]:
             raise Undecidable("no values were found that meet the hypotheses; do they contradict?")
         raise Undecidable(
             "a side is undefined, too large or does not converge in every sampled world; "
@@ -170,32 +171,40 @@ class Search:
             yield System(plan, self.budget, equations, unknowns)
         if not equations:
             yield None
-        if len(equations) < len(plan.conditions):
+        if not all(map(is_equation, plan.conditions)):
             everything = tuple(solving.movable(plan, plan.free_names(plan.conditions)))
             yield System(plan, self.budget, tuple(plan.conditions), everything, push=True)
 
     def examine(self, plan: Plan, draw: Draw, seed: int = 0) -> tuple[bool, World | None]:
         """Whether any world of the draw could be used, and one that refutes the goal."""
+        seen = 0
         for system in self._systems(plan, seed):
+            # One or two worlds that meet an inequality by chance are too few.
+            if seen and (self.quick or seen > 2 or system is None or not system.push):
+                continue
             moved, solved = draw, np.ones(draw.count, bool)
             if system is not None:
                 unknowns = sum(draw.numbers[key][0].size for key in system.unknowns)
                 part = draw.taken(np.arange(min(draw.count, 6))) if unknowns > 4 else draw
                 moved, solved = system.solve(part)
-            seen, world = self._screen(plan, moved, solved, system, typical=True)
-            if seen:
+                if system.push:
+                    moved, solved = replace(system, push=False).solve(moved)
+            count, world = self._screen(plan, moved, solved, system, typical=True)
+            if world is not None:
                 return True, world
-        return False, None
+            seen += count
+        return seen > 0, None
 
     def _screen(
         self, plan: Plan, draw: Draw, usable: Array, system: System | None, typical: bool
-    ) -> tuple[bool, World | None]:
+    ) -> tuple[int, World | None]:
+        """How many of the worlds could be used, and one that refutes the goal."""
         if not usable.any():
-            return False, None
+            return 0, None
         worlds = Worlds(plan, draw, self.budget)
         usable = usable & worlds.usable() & _meets(plan, worlds)
         if not usable.any():
-            return False, None
+            return 0, None
         self._met = True
         if self.goal.delicate:
             shares = plain = np.where(usable, 0, np.nan)
@@ -203,9 +212,11 @@ class Search:
             shares, plain = self._violations(worlds, usable, typical)
         defined = np.flatnonzero(~np.isnan(shares))
         suspects = _suspects(shares, plain, _PLAIN if self.quick else max(1e-12, worlds.error / 10))
-        if self.quick and len(defined) and not (suspects or self.goal.delicate):
+        # Two equations may contradict each other by less than float64 shows.
+        trusted = not self.goal.delicate and sum(map(is_equation, plan.hypotheses)) <= 1
+        if self.quick and trusted and len(defined) and not suspects:
             self._findings["holds"] += 1
-            return True, None
+            return len(defined), None
 
         found: dict[int, Finding] = {}
         needed = typical and (self.goal.delicate or not self._findings["holds"])
@@ -215,13 +226,13 @@ class Search:
             world = World(plan, draw.taken(np.array([place])), system)
             found[place] = confirm(self.goal.statement, world, self.budget)
             if found[place] == "fails":
-                return True, world
+                return 1, world
         self._findings.update(found.values())
         # Where float64 fails widely, precise numbers must have shown that it was at fault.
         explained = any(found[place] == "holds" for place in suspects if plain[place] > _PLAIN)
-        if typical and 3 * (plain > _PLAIN).sum() > len(defined) and not explained:
-            self._findings["unsure"] += 1
-        return (len(defined) > 0 and not needed) or set(found.values()) - {"void"} != set(), None
+        self._unexplained |= typical and 3 * (plain > _PLAIN).sum() > len(defined) and not explained
+        settled = not needed or not {"holds", "unsure"}.isdisjoint(found.values())
+        return len(defined) * settled, None
 
     def _violations(self, worlds: Worlds, usable: Array, typical: bool) -> tuple[Array, Array]:
         """By what share each world fails, with and without the noise around zero."""
