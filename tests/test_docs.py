@@ -46,13 +46,17 @@ def test_the_tutorial_leads_from_the_starter_to_a_handout(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize(("package", "page"), [(rules, "rules.md"), (sheet, "scripts.md")])
 def test_every_public_name_is_in_the_manual(package, page):
-    text = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in (page, "extending.md"))
+    text = "".join(
+        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in (page, "extending.md")
+    )
     assert [name for name in package.__all__ if not re.search(rf"\b{name}\b", text)] == []
 
 
 def test_links_between_pages_lead_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+        prose = re.sub(
+            r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL
+        )
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
             assert (page.parent / target).exists(), (page.name, target)
 

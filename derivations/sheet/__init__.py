@@ -12,7 +12,7 @@ from derivations.sheet.entries import ScriptError
 from derivations.sheet.lagrange import constrained_optimum, lagrangian
 from derivations.sheet.sheet import Sheet
 from derivations.sheet.style import Style
-from derivations.sheet.symbols import has_property
+from derivations.sheet.symbols import has_property, independent, one_of
 from derivations.terms import Symbol, Term, TermLike
 from derivations.terms.build import (
     absolute,
@@ -100,6 +100,7 @@ __all__ = [
     "grad",
     "hadamard",
     "has_property",
+    "independent",
     "indicator",
     "integral",
     "inverse",
@@ -114,6 +115,7 @@ __all__ = [
     "normal",
     "normal_cdf",
     "normal_quantile",
+    "one_of",
     "precision_of",
     "probability",
     "product_over",

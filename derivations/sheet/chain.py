@@ -72,12 +72,17 @@ class Chain:
         return self
 
     def use(self, *earlier: Chain) -> Self:
-        """Put the results of earlier derivations in place of their heads."""
+        """Put the results of earlier derivations in place of their heads.
+
+        A derivation that ends in an equation also replaces its left side, once that is assumed.
+        """
         for other in earlier:
             if other._sign not in (*_SAME, "const"):
                 raise ScriptError("only an equation can be substituted", other.claim)
         reason = "by " + listing([other.reference for other in earlier])
-        rule = use_equations({other.head: other.result for other in earlier}, reason)
+        ends = (other.result for other in earlier)
+        solved = {e.left: e.right for e in ends if isinstance(e, Relation) and e.sign == "="}
+        rule = use_equations({other.head: other.result for other in earlier} | solved, reason)
         steps = rule.steps(self.result, self._record.context)
         if not steps:
             heads = listing([str(other.head) for other in earlier])

@@ -101,6 +101,27 @@ class Sheet(Declarations):
         """Start a chain from a term, an equation or an inequality."""
         return Derivation(self.record, build.as_term(start))
 
+    def recall(self, head: Term) -> Derivation:
+        """The problem's latest chain of equations from this head, to `use` or to go on from."""
+        chain: Derivation | None = None
+        running = False
+        for judged in self.record.steps[self.record.first_step_of_problem :]:
+            match judged.step.claim:
+                case t.Relation(left, "=", right) | t.Definition(left, right):
+                    if left == head:
+                        chain = Derivation(self.record, head)
+                    running = left == head or (
+                        running and chain is not None and left == chain.result
+                    )
+                    if running and chain is not None:
+                        chain.steps.append(judged)
+                        chain.result = right
+                case _:
+                    running = False
+        if chain is None:
+            raise ScriptError("no equation of this problem has this left side", head)
+        return chain
+
     def let(self, name: str | Term, body: TermLike, of: Sequence[Term] = ()) -> Derivation:
         """Define a name, or a function `of` some symbols, and start a chain from the definition.
 
