@@ -9,7 +9,7 @@ from typing import Literal
 from derivations import terms as t
 from derivations.sheet import slips
 from derivations.sheet.detail import at_detail
-from derivations.sheet.documents import BlockMaker, problems_of
+from derivations.sheet.documents import BlockMaker, problems_of, steps_of
 from derivations.sheet.entries import Conclusion, Display, Entry, Task
 from derivations.sheet.lines import sides
 from derivations.sheet.sheet import Sheet
@@ -143,7 +143,19 @@ def _with_gaps(entry: Entry, maker: BlockMaker) -> Block | None:
         return block
     claims = [judged for judged in entry.steps if judged.step.role == "claim"]
     weighty = [judged for judged in claims if judged.step.rule not in _ROUTINE]
-    open_labels = {judged.label for judged in (*weighty[::-2], *claims[-1:])} | {*entry.boxed}
+    open_labels = {judged.label for judged in (*weighty[::-2], *claims[-1:])}
+    # A chosen value that later lines write out cannot be hidden.
+    written = {
+        part
+        for later in steps_of(maker.problem)
+        if later.step.role == "claim"
+        for part in t.walk(later.step.claim)
+    }
+    open_labels |= {
+        label
+        for label, result in entry.boxed.items()
+        if not (isinstance(result, t.Definition) and result.body in written)
+    }
     lines = (
         replace(line, blank=True, boxed=False) if line.label in open_labels else line
         for line in block.lines

@@ -65,8 +65,10 @@ def _slips(step: JudgedStep, generator: random.Random) -> Iterator[Slip]:
 
 
 def _looks_natural(edit: Edit, claim: t.Relation, step: JudgedStep) -> bool:
-    """Well-shaped, as tidy as the true line, and with nothing added that nobody would write."""
+    """Well-shaped, as tidy as the true line, with no symbol lost and nothing odd added."""
     if not t.is_well_shaped(replace(claim, right=edit.term)) or edit.term == claim.left:
+        return False
+    if t.names_in(edit.term) != t.names_in(claim.right):
         return False
     grows = sum(1 for _ in t.walk(edit.term)) > sum(1 for _ in t.walk(claim.right))
     if grows and edit.kind not in ("sign", "transpose"):

@@ -46,7 +46,9 @@ class Row:
 
     @property
     def is_reason_only(self) -> bool:
-        return bool(self.reason) and not (self.left or self.lead or self.body)
+        return (
+            self.blank is None and bool(self.reason) and not (self.left or self.lead or self.body)
+        )
 
 
 Step = tuple[Row, ...]
