@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
+from operator import is_
 from typing import Any, TypeAlias
 
 from derivations.terms.base import Shape, Term
@@ -36,6 +37,14 @@ def name_of(term: Variable | Apply) -> Name:
 
 def children(term: Term) -> list[Term]:
     """The direct parts of a term, in the order of its fields. Dimensions are not parts."""
+    return list(_parts(term))
+
+
+def _parts(term: Term) -> tuple[Term, ...]:
+    # Terms are immutable and are walked again and again, so each keeps the answer.
+    known: tuple[Term, ...] | None = term.__dict__.get("_parts")
+    if known is not None:
+        return known
     found: list[Term] = []
 
     def collect(value: object) -> None:
@@ -47,23 +56,26 @@ def children(term: Term) -> list[Term]:
 
     for name in term.field_names:
         collect(getattr(term, name))
-    return found
+    term.__dict__["_parts"] = known = tuple(found)
+    return known
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     """The same node over changed parts; the very same object if none changed."""
+    parts = _parts(term)
+    changed = [change(part) for part in parts]
+    if all(map(is_, changed, parts)):
+        return term
+    following = iter(changed)
 
     def mapped(value: Any) -> Any:
         if isinstance(value, Term):
-            return change(value)
+            return next(following)
         if isinstance(value, tuple) and not isinstance(value, Shape):
-            items = tuple(map(mapped, value))
-            return value if all(a is b for a, b in zip(items, value, strict=True)) else items
+            return tuple(map(mapped, value))
         return value
 
-    old = tuple(getattr(term, name) for name in term.field_names)
-    new = mapped(old)
-    return term if new is old else type(term)(*new)
+    return type(term)(*[mapped(getattr(term, name)) for name in term.field_names])
 
 
 def walk(term: Term) -> Iterator[Term]:
@@ -72,7 +84,7 @@ def walk(term: Term) -> Iterator[Term]:
     while pending:
         part = pending.pop()
         yield part
-        pending.extend(reversed(children(part)))
+        pending.extend(reversed(_parts(part)))
 
 
 @lru_cache(maxsize=1 << 16)
