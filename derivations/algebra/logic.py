@@ -38,12 +38,19 @@ def attempt(ring: Ring, proof: Callable[[], bool]) -> bool:
 
 def adopt(ring: Ring, rule: Rule) -> bool:
     """Add a rule and restate the facts by it. False if they then contradict it."""
+    earlier = dict(ring.known.rules)
     matching.add_rule(ring, rule)
     leaves = frozenset().union(*(atom.head.leaves for atom, _ in rule.pattern))
+    for head, rules in earlier.items():
+        restated = [
+            old._replace(result=rewriting.refresh(old.result)) if leaves <= old.result.leaves() else old
+            for old in rules
+        ]
+        ring.known.rules[head] = (*restated, *ring.known.rules[head][len(rules) :])
     touched = [fact for fact in ring.known.facts if leaves <= fact.value.leaves()]
     for value, sign, variables in touched:
-        restated = rewriting.refresh(value)
-        if restated.terms != value.terms and not signs.assume(restated, sign, variables):
+        new = rewriting.refresh(value)
+        if new.terms != value.terms and not signs.assume(new, sign, variables):
             return False
     for atom, _ in rule.pattern:
         own = ring.leaf_signs.get(atom.head)

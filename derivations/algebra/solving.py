@@ -52,7 +52,8 @@ def _rule(lead: Monomial, result: Poly, axes: Sequence[Index]) -> Rule | None:
 def _weight(monomial: Monomial) -> tuple[bool, int, int]:
     """Rules go from heavy to light: moments first, and then the longest products."""
     random = any(atom.head.kinds & {"mass", "apply", "extremum"} for atom, _ in monomial)
-    return random, matrices.length(monomial), -len(monomial)
+    longest = max((matrices.length(((atom, 1),)) for atom, _ in monomial), default=0)
+    return random, longest, matrices.length(monomial)
 
 
 def by_products(value: Poly, axes: Sequence[Index]) -> Iterator[Rule]:
