@@ -8,7 +8,7 @@ from derivations import terms as t
 from derivations.algebra import prove
 from derivations.rules.dependence import ancestors, distribution_of, parents, random_variables
 from derivations.rules.differentials import Differentiator
-from derivations.rules.factoring import factored_in_groups, positive_first
+from derivations.rules.factoring import factored, factored_in_groups, positive_first
 from derivations.rules.linear_forms import linear_form
 from derivations.rules.monomials import (
     Monomial,
@@ -58,6 +58,29 @@ def collect_quadratic(term: Term, context: Context, variable: t.Variable) -> Rew
         return None
     after = _quadratic(variable, form[0]) + t.Mul((variable.T, form[1]))
     return Rewrite(after, sign="const", variables=(variable,))
+
+
+def affine_parts(term: Term, variable: t.Variable) -> tuple[Term, Term]:
+    """The w and the b of a line wᵀx + b, as `collect_linear` leaves it."""
+    match term:
+        case t.Add((t.Mul((t.Transpose(slope), last)), intercept)) if last == variable:
+            return slope, intercept
+    raise NotApplicable(f"{term} is not written as an affine function of {variable}")
+
+
+@rule("collect the terms in {0}", reach="whole", tidies=False)
+def collect_linear(term: Term, context: Context, variable: t.Variable) -> Term | None:
+    """An affine function of a vector x is wᵀx + b."""
+    if isinstance(term, t.Statement) or not term.is_scalar or variable.is_scalar:
+        return None
+    form = linear_form(term, variable, context)
+    if form is None or form.right != t.ONE:
+        return None
+    slope = factored(
+        total((monomial(tidy(s.T, context)) for s in summands(form.left)), variable.shape, context),
+        context,
+    )
+    return t.Add((t.Mul((slope.T, variable)), form.rest))
 
 
 @rule("complete the square", reach="whole")

@@ -117,12 +117,19 @@ def sum_out(term: Term, context: Context) -> Term | None:
 
 
 @rule("the complementary event")
-def complement(term: Term, context: Context) -> Term | None:
-    """P(not A) = 1 − P(A)."""
-    match term:
-        case t.Probability((event,)) if (contrary := opposite(event)) is not None:
-            return 1 - replace(term, events=(contrary,))
-    return None
+def complement(term: Term, context: Context, *events: Term) -> Term | None:
+    """P(not A) = 1 − P(A), for the given events or for any; a coin that is not 0 is 1."""
+    if not (isinstance(term, t.Probability) and len(term.events) == 1):
+        return None
+    (event,) = term.events
+    contrary = opposite(event)
+    if contrary is None or (events and event not in events):
+        return None
+    for variable, value in fixed_values([event]).items():
+        fact = distribution_of(variable, context, term.law)
+        if fact is not None and fact.distribution.name == "bernoulli" and value in (t.ZERO, t.ONE):
+            contrary = build.equal(variable, int(value == t.ZERO))
+    return 1 - replace(term, events=(contrary,))
 
 
 @rule("conditional independence", reach="innermost")

@@ -2,7 +2,7 @@
 
 from derivations.numeric import python_name
 from derivations.rules.backpropagation import adjoint
-from derivations.rules.gaussians import precision_of
+from derivations.rules.gaussians import affine_parts, precision_of
 from derivations.rules.inverses import schur_complement
 from derivations.rules.piecewise import comparisons
 from derivations.sheet.derivation import Derivation
@@ -34,6 +34,7 @@ from derivations.terms.build import (
     grad,
     hadamard,
     indicator,
+    integers,
     integral,
     inverse,
     laplace,
@@ -55,6 +56,7 @@ from derivations.terms.build import (
     tanh,
     tr,
     variance,
+    within,
 )
 from derivations.terms.sympy_output import to_sympy
 from render import Axis, Band, Curve, Guide, Note, Panel, Plot, Point, Region, prose
@@ -78,6 +80,7 @@ __all__ = [
     "TermLike",
     "absolute",
     "adjoint",
+    "affine_parts",
     "argmax",
     "argmin",
     "as_term",
@@ -102,6 +105,7 @@ __all__ = [
     "has_property",
     "independent",
     "indicator",
+    "integers",
     "integral",
     "inverse",
     "lagrangian",
@@ -131,4 +135,5 @@ __all__ = [
     "to_sympy",
     "tr",
     "variance",
+    "within",
 ]

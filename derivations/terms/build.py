@@ -12,7 +12,7 @@ from derivations.terms import nodes as n
 from derivations.terms import probability as p
 from derivations.terms.base import Term, TermLike
 from derivations.terms.shapes import is_well_shaped
-from derivations.terms.statements import Relation, Sign, Statement
+from derivations.terms.statements import Relation, Sign, Statement, Within
 
 
 def as_term(value: object) -> Term:
@@ -170,6 +170,15 @@ def indicator(condition: Term) -> Term:
 
 def choices(*values: TermLike) -> n.Choices:
     return n.Choices(tuple(map(as_term, values)))
+
+
+def integers(lower: TermLike, upper: TermLike) -> n.Range:
+    """The whole numbers from one end to the other, both included."""
+    return n.Range(as_term(lower), as_term(upper))
+
+
+def within(element: TermLike, domain: n.Domain) -> Term:
+    return Within(as_term(element), domain)
 
 
 def as_variable(value: object) -> n.Variable:
