@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derivations import terms as t
 from derivations.rules.differentials import Differentiator
-from derivations.rules.moves import NotApplicable, listing
+from derivations.rules.moves import NotApplicable, Rewrite, listing, rule
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Step, Term, build
 from derivations.terms.notation import accented
@@ -62,10 +62,7 @@ def backward_pass(
         symbol = min(ready, key=lambda s: (bool(graph[s]), [*graph].index(s)))
         children = [child for child in graph if symbol in graph[child]]
         by = Differentiator(symbol, one_edge)
-        shares = [
-            by.backward(context.definitions[child].body, t.ONE if child == loss else adjoint(child))
-            for child in children
-        ]
+        shares = [_share(by, child, loss, context) for child in children]
         value: Term = tidy(build.add(*shares), context)
         reason = "chain rule through " + listing([f"${child}$" for child in children])
         yield Step(build.equal(adjoint(symbol), value), reason, "backpropagate")
@@ -73,5 +70,70 @@ def backward_pass(
         pending.remove(symbol)
 
 
+def _share(by: Differentiator, child: t.Symbol, loss: t.Symbol, context: Context) -> Term:
+    """What comes back along one edge. It reuses the child's value, as for exp or the softmax."""
+    body = context.definitions[child].body
+    share = by.backward(body, t.ONE if child == loss else adjoint(child))
+    return t.substitute(share, {body: child}) if isinstance(body, t.Call) else share
+
+
 def _leads_to(symbol: t.Symbol, wanted: Sequence[t.Symbol], context: Context) -> bool:
     return any(context.depends_on(symbol, parameter) for parameter in wanted)
+
+
+@rule("chain rule through {0}")
+def chain_rule(term: Term, context: Context, through: t.Symbol | t.Family) -> Rewrite | None:
+    """∂f/∂x = ∂f/∂u ∂u/∂x, summed over the entries of u, where f depends on x only through u.
+
+    ∂u/∂x is left standing unless u and x are both arrays, and ∂f/∂u if f is just a name.
+    """
+    if not isinstance(term, t.Derivative) or not term.body.shape.is_column or term.body == through:
+        return None
+    body, variable = term.body, term.variable
+    opaque = Context(tuple(f for f in context.facts if f != context.definitions.get(through)))
+    if through not in context.dependencies(body) or Differentiator(variable, opaque).varies(body):
+        return None
+    if isinstance(through, t.Family):
+        after = _through_members(term, through, opaque)
+    elif body.is_scalar and not (through.is_scalar or variable.is_scalar):
+        weight = _outer(body, through, opaque)
+        after = Differentiator(variable, context).backward(through, weight)
+    else:
+        after = _through(term, through, opaque)
+    return None if after is None else Rewrite(after, f"chain rule through ${through.name}$")
+
+
+def _outer(body: Term, middle: Term, opaque: Context) -> Term:
+    if isinstance(body, t.Variable):
+        return build.grad(body, middle)
+    return Differentiator(middle, opaque).derivative(body)
+
+
+def _through(term: t.Derivative, middle: t.Variable, opaque: Context) -> Term | None:
+    body = term.body
+    if middle.is_scalar:
+        inner = replace(term, body=middle)
+        return t.Mul((_outer(body, middle, opaque), inner if body.is_scalar else inner.T))
+    if not (body.is_scalar and middle.shape.is_column):
+        return None
+    index = t.fresh_symbol(t.Symbol("i", kind="index"), term)
+    each = _outer(body, middle[index], opaque) * replace(term, body=middle[index])
+    return build.sum_over(each, index, middle.shape.rows)
+
+
+def _through_members(term: t.Derivative, family: t.Family, opaque: Context) -> Term | None:
+    """Under a sum each term must hold just one member, and only where it is written."""
+    body = term.body
+    if isinstance(body, t.Neg | t.Sum):
+        inner = t.children(body)[0]
+        inside = _through_members(replace(term, body=inner), family, opaque)
+        if inside is None:
+            return None
+        return replace(body, body=inside) if isinstance(body, t.Sum) else -inside
+    members = {p for p in t.walk(body) if isinstance(p, t.Member) and p.family == family}
+    rest = t.substitute(body, {member: t.Symbol("", member.shape) for member in members})
+    if len(members) != 1 or family in opaque.dependencies(rest):
+        return None
+    if body in members or any(isinstance(part, t.Binder) for part in t.walk(body)):
+        return None
+    return _through(term, members.pop(), opaque)

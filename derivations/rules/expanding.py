@@ -126,6 +126,40 @@ def distribute(term: Term, context: Context, *variables: t.Variable) -> Term | N
     return total(parts, term.shape, context)
 
 
+@rule("add and subtract {0}", tidies=False)
+def add_and_subtract(term: Term, context: Context, middle: Term) -> Term | None:
+    """a − b = (a − c) + (c − b)."""
+    match term:
+        case t.Add((*first, t.Neg(last))) if t.same_shape(term.shape, middle.shape):
+            if middle not in (*first, last):
+                return t.Add((build.add(*first) - middle, middle - last))
+    return None
+
+
+@rule("square of a sum", tidies=False)
+def expand_square(term: Term, context: Context) -> Term | None:
+    """(a + b)² = a² + 2ab + b², and ‖a + b‖² = ‖a‖² + 2aᵀb + ‖b‖², leaving a and b closed."""
+    match term:
+        case t.Pow(t.Add((*first, last)), t.TWO) if term.is_scalar:
+            a, b = _bracketed(first), _unsigned(last)
+            squares, cross = (a**2, b**2), t.Mul((t.TWO, a, b))
+        case t.Pow(t.Norm(t.Add((*first, last)) as whole, "2"), t.TWO):
+            a, b = _bracketed(first), _unsigned(last)
+            inner = a.T * b if whole.shape.is_column else build.tr(a.T * b)
+            squares, cross = (build.norm(a) ** 2, build.norm(b) ** 2), 2 * inner
+        case _:
+            return None
+    return t.Add((squares[0], cross if b is last else -cross, squares[1]))
+
+
+def _bracketed(terms: list[Term]) -> Term:
+    return terms[0] if len(terms) == 1 else t.Add(tuple(terms))
+
+
+def _unsigned(term: Term) -> Term:
+    return term.operand if isinstance(term, t.Neg) else term
+
+
 @rule("logarithm of a product")
 def expand_log(term: Term, context: Context) -> Rewrite | None:
     """log(ab) = log a + log b and log aᵏ = k log a, for positive a and b."""
@@ -164,3 +198,33 @@ def expand_log(term: Term, context: Context) -> Rewrite | None:
 
     after = logarithm(term.arguments[0])
     return Rewrite(after, conditions=tuple(conditions))
+
+
+@rule(r"$\exp(k \log a) = a^k$", reach="innermost")
+def cancel_logs(term: Term, context: Context) -> Rewrite | None:
+    """exp(k log a + b) = aᵏ exp(b); a root of a product of positive factors is taken of each."""
+    match term:
+        case t.Call("exp", (exponent,)) | t.Pow(t.EULER, exponent) if term.is_scalar:
+            pass
+        case _:
+            return None
+    powers, rest, conditions = [], [], list[Term]()
+    for parts in monomials(exponent):
+        logs = [b for b, k in parts.scalars if k == 1 and isinstance(b, t.Call) and b.name == "log"]
+        if len(logs) != 1:
+            rest.append(parts)
+            continue
+        base, power = logs[0].arguments[0], parts * monomial(logs[0]) ** -1
+        factors = monomial(base)
+        signs = [factor > 0 for factor, _ in factors.scalars]
+        if power.scalars or factors.coefficient != 1 or not all(prove(s, context) for s in signs):
+            powers.append(base**power.term)
+            continue
+        conditions += signs
+        powers.append(
+            Monomial(UNIT, tuple((b, k * power.coefficient) for b, k in factors.scalars)).term
+        )
+    if not powers:
+        return None
+    remainder = build.exp(total(rest, t.SCALAR, context))
+    return Rewrite(build.multiply(*powers, remainder), conditions=tuple(conditions))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derivations import terms as t
 from derivations.algebra import prove
-from derivations.rules.monomials import canonical, monomial, monomials, total
+from derivations.rules.monomials import UNIT, Monomial, canonical, monomial, monomials, total
 from derivations.rules.moves import Rewrite, holds, rule
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Sign, Term, build
@@ -93,6 +93,21 @@ def join_ramps(term: Term, context: Context) -> Term | None:
                 if len(others) < len(parts):
                     others[others.index(part)] = monomial(build.number(part.coefficient) * argument)
                     return total(others, t.SCALAR, context)
+    return None
+
+
+@rule("", reach="innermost")
+def reduce_powers(term: Term, context: Context, subject: Term) -> Rewrite | None:
+    """s² = 1 and 1/s = s for an s that is ±1, and s² = s for one that is 0 or 1."""
+    parts = monomial(term) if isinstance(term, t.Mul | t.Div | t.Pow) else Monomial()
+    power = next((k for base, k in parts.scalars if canonical(base) == canonical(subject)), UNIT)
+    if power == 1 or power.denominator != 1:
+        return None
+    for square, left in ((t.ONE, power % 2), (subject, UNIT if power > 0 else power)):
+        fact = build.equal(subject**2, square)
+        if holds(fact, context):
+            after = parts * Monomial(UNIT, ((subject, left - power),))
+            return Rewrite(after.term, f"${fact}$", (fact,))
     return None
 
 

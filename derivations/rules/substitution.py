@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import TypeGuard
@@ -16,9 +16,9 @@ from derivations.rules.monomials import (
     reversed_word,
     transposed,
 )
-from derivations.rules.moves import Rewrite, Rule, listing, rule
+from derivations.rules.moves import NotApplicable, Rewrite, Rule, listing, rule
 from derivations.rules.piecewise import chosen_branch
-from derivations.terms import Context, Term
+from derivations.terms import Context, Term, build
 
 Named = t.Symbol | t.Member | t.Apply | t.Family | t.Function
 
@@ -47,14 +47,35 @@ def unfold(term: Term, context: Context, *names: Named) -> Rewrite | None:
 @rule("by definition", reach="innermost")
 def fold(term: Term, context: Context, *names: Named) -> Rewrite | None:
     """Write a defined name in place of what it stands for."""
+    after = term
     for named in names:
-        definition = context.definitions[_name(named)]
-        heads = [named] if isinstance(named, Term) else _heads(definition, term)
-        for head in heads:
+        definition = context.definitions.get(_name(named))
+        if definition is None:
+            raise NotApplicable(f"{_name(named).name} has no definition")
+        for head in [named] if isinstance(named, Term) else _heads(definition, term):
             body = context.meaning(head)
-            after = None if body is None else replaced(term, body, head, context)
-            if after is not None:
-                return Rewrite(after, _definition_of(names))
+            changed = None if body is None else replaced(after, body, head, context)
+            after = after if changed is None else changed
+    return None if after is term else Rewrite(after, _definition_of(names))
+
+
+_DEFINITIONS: dict[str, Callable[[Term], Term]] = {
+    "sigmoid": lambda a: 1 / (1 + build.exp(-a)),
+    "softplus": lambda a: build.log(1 + build.exp(a)),
+    "logit": lambda a: build.log(a / (1 - a)),
+    "tanh": lambda a: (build.exp(a) - build.exp(-a)) / (build.exp(a) + build.exp(-a)),
+    "relu": lambda a: build.maximum(a, 0),
+}
+
+
+@rule("by definition")
+def write_out_function(term: Term, context: Context) -> Term | None:
+    """σ(a) = 1/(1 + exp(−a)); likewise softplus, logit, tanh, ReLU and the softmax of a vector."""
+    match term:
+        case t.Call(name, (argument,)) if name in _DEFINITIONS and term.is_scalar:
+            return _DEFINITIONS[name](argument)
+        case t.Call("softmax", (scores,)) if scores.shape.is_column and not scores.is_scalar:
+            return build.exp(scores) / (t.Ones(scores.shape).T * build.exp(scores))
     return None
 
 
@@ -79,8 +100,8 @@ def replaced(term: Term, old: Term, new: Term, context: Context) -> Term | None:
         return new.T
     if isinstance(old, t.Pow) and old.exponent == -t.ONE and isinstance(old.base, t.Add):
         if canonical(term, context) == canonical(old.base, context):
-            return t.build.inverse(new)
-    if not (isinstance(term, t.Mul) and isinstance(old, t.Mul | t.Div)):
+            return build.inverse(new)
+    if not (isinstance(term, t.Mul | t.Div) and isinstance(old, t.Mul | t.Div)):
         return None
     whole, part = monomial(term), monomial(old)
     if not part.word:
@@ -97,6 +118,16 @@ def replaced(term: Term, old: Term, new: Term, context: Context) -> Term | None:
             if [*map(canonical, whole_word[start:end])] == [*map(canonical, word)]:
                 rest = (scale * part.scale**-1).term
                 return t.Mul((rest, *whole_word[:start], value, *whole_word[end:]))
+    for place, factor in enumerate(whole_word):
+        if (
+            isinstance(factor, t.Hadamard)
+            and len(part.word) == 1
+            and part.word[0] in factor.factors
+        ):
+            others = list(factor.factors)
+            others[others.index(part.word[0])] = new
+            inside = (*whole_word[:place], t.Hadamard(tuple(others)), *whole_word[place + 1 :])
+            return t.Mul(((scale * part.scale**-1).term, *inside))
     return None
 
 
@@ -108,35 +139,40 @@ def _replaced_scalars(whole: Monomial, part: Monomial, new: Term) -> Term | None
 
 
 def use_equations(equations: Mapping[Term, Term], reason: str) -> Rule:
-    """Replace each left side, wherever it stands, by its right side."""
+    """Replace each left side, wherever it stands and whatever its free indices are called."""
 
     def use(term: Term, context: Context) -> Term | None:
         """Replace a left side by its right side."""
         after = term
         for old, new in equations.items():
-            changed = replaced(after, old, new, context)
+            changed = _replaced_instance(after, old, new, context)
             if changed is not None:
                 after = changed
                 if not isinstance(term, t.Mul):
                     break
         return None if after is term else after
 
-    return Rule("use", _literal(reason), use)
+    return Rule("use", reason.replace("{", "{{").replace("}", "}}"), use)
 
 
-def use_identity(old: Term, new: Term, reason: str) -> Rule:
-    """Replace a left side by its right side, whatever its free indices are called."""
-    indices = [name for name in t.names_in(old) if _is_index(name)]
-
-    def use(term: Term, context: Context) -> Term | None:
-        """Replace the left side by the right side."""
-        for renaming in _renamings(indices, term):
-            after = replaced(term, *(t.substitute(side, renaming) for side in (old, new)), context)
+@rule("by hypothesis", reach="innermost")
+def use_hypotheses(term: Term, context: Context, *subjects: Term) -> Rewrite | None:
+    """Each assumed equation is used from left to right; or those with the given left sides."""
+    for fact in context.of_type(t.Relation):
+        if fact.sign == "=" and (not subjects or fact.left in subjects):
+            after = _replaced_instance(term, fact.left, fact.right, context)
             if after is not None:
-                return after
-        return None
+                return Rewrite(after, f"${fact}$")
+    return None
 
-    return Rule("use", _literal(reason), use)
+
+def _replaced_instance(term: Term, old: Term, new: Term, context: Context) -> Term | None:
+    indices = sorted(filter(_is_index, t.names_in(old)), key=str)
+    for renaming in _renamings(indices, term):
+        after = replaced(term, t.substitute(old, renaming), t.substitute(new, renaming), context)
+        if after is not None:
+            return after
+    return None
 
 
 def _is_index(name: object) -> TypeGuard[t.Symbol]:
@@ -149,10 +185,6 @@ def _renamings(indices: Sequence[Term], term: Term) -> Iterator[dict[Term, Term]
     free = sorted(filter(_is_index, t.names_in(term)), key=str)
     for chosen in product(free, repeat=len(indices)) if indices else ():
         yield dict(zip(indices, chosen, strict=True))
-
-
-def _literal(reason: str) -> str:
-    return reason.replace("{", "{{").replace("}", "}}")
 
 
 @rule("substitute", reach="whole")
@@ -189,7 +221,7 @@ def largest_part_of(term: Term, only: t.Variable) -> Term | None:
                 if factor is not None and is_plain(factor):
                     run.append(factor)
                 elif run:
-                    found.append(t.build.multiply(*run))
+                    found.append(build.multiply(*run))
                     run = []
     holding = [part for part in found if t.name_of(only) in t.names_in(part)]
     return max(holding, key=lambda part: sum(1 for _ in t.walk(part)), default=None)

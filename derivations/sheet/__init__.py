@@ -55,6 +55,7 @@ from derivations.terms.build import (
     sum_over,
     tanh,
     tr,
+    unequal,
     variance,
     within,
 )
@@ -134,6 +135,7 @@ __all__ = [
     "tanh",
     "to_sympy",
     "tr",
+    "unequal",
     "variance",
     "within",
 ]

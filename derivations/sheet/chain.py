@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from derivations import terms as t
 from derivations.rules import NotApplicable
+from derivations.rules.factoring import positive_first
 from derivations.rules.moves import Move, listing, outcome
 from derivations.rules.substitution import use_equations
 from derivations.sheet.entries import Display, JudgedStep, ScriptError
@@ -122,6 +123,7 @@ class Chain:
         ) == 1:
             self._record.box(last, last.step.claim if len(self.steps) == 1 else self.claim)
         else:
+            self.result = positive_first(self.result)
             self.steps.append(self._record.conclude(Step(self.claim, rule="conclude")))
         self._record.add_result(self.claim, self.result if self._sign == "=" else None)
         return self

@@ -8,7 +8,7 @@ from typing import Literal
 from derivations import rules
 from derivations import terms as t
 from derivations.algebra import prove
-from derivations.rules.substitution import use_identity
+from derivations.rules.moves import Move
 from derivations.sheet.derivation import Derivation
 from derivations.sheet.entries import ScriptError
 from derivations.sheet.sheet import Sheet
@@ -64,11 +64,13 @@ def constrained_optimum(
     variable: Term,
     constraint: Term,
     multiplier: t.Symbol,
+    *moves: Move,
 ) -> Derivation:
     """The optimum under one equation: Lagrangian, stationary point, multiplier and curvature.
 
     The variable is a scalar, a vector, or a member or entry θ[k] that stands for all of them. The
-    chain that is returned leads from the variable to its optimal value.
+    chain that is returned leads from the variable to its optimal value. The `moves`, if any,
+    tidy the value of the multiplier.
     """
     if not (isinstance(constraint, Relation) and constraint.sign == "="):
         raise ScriptError("this needs an equation; for an inequality use lagrangian", constraint)
@@ -83,17 +85,15 @@ def constrained_optimum(
         _settle_sign(sheet, vanishes, multiplier)
         sheet.text(f"Setting the {word} to zero and solving,")
         stationary = sheet.derive(vanishes).solve(variable)
-        insert = use_identity(variable, stationary.value, f"by {stationary.reference}")
         _adopt(sheet, variable, stationary.value)
         sheet.text("The constraint then fixes the multiplier:")
-        fixed = sheet.derive(constraint).apply(insert).solve(multiplier)
+        fixed = sheet.derive(constraint).use(stationary).solve(multiplier).apply(*moves)
         _adopt(sheet, multiplier, fixed.value)
         sheet.text(
             f"This point {goal}imises the Lagrangian, which equals the objective wherever the "
             f"constraint holds. So it is the constrained {goal}imum:"
         )
-        best = sheet.derive(variable).apply(insert)
-        best.apply(use_identity(multiplier, fixed.value, f"by {fixed.reference}"))
+        best = sheet.derive(variable).use(stationary).use(fixed)
         return best.attempt(rules.simplify).conclude()
 
 

@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from derivations.sheet import Sheet, Symbol, Term, computation_graph, python_name
+from derivations.sheet import (
+    Sheet,
+    Symbol,
+    Term,
+    computation_graph,
+    finite_differences,
+    python_name,
+)
 
 Array = NDArray[np.float64]
 Activation = Callable[[Array], Array]
@@ -32,7 +39,7 @@ def write(sheet: Sheet) -> None:
     x, b, c, y_bar = generator.normal(size=(4, 3))
     W, V = generator.normal(size=(2, 3, 3))
     inputs = {"x": x, "W": W, "b": b, "V": V, "c": c}
-    measured = np.concatenate([finite_differences(inputs, name, y_bar) for name in "WbVc"])
+    measured = np.concatenate([measure(inputs, name, y_bar) for name in "WbVc"])
     values = {**inputs, "y_bar": y_bar, "phi": np.tanh, "phi_prime": lambda t: np.cosh(t) ** -2}
     computed = backward_pass(**values)
     sheet.check(
@@ -136,11 +143,8 @@ def forward_pass(x: Array, W: Array, b: Array, V: Array, c: Array) -> Array:
     return np.asarray(np.tanh(V @ h + c) + h)
 
 
-def finite_differences(inputs: dict[str, Array], name: str, y_bar: Array) -> Array:
+def measure(inputs: dict[str, Array], name: str, y_bar: Array) -> Array:
     """The slope of ȳᵀy in each entry of one input."""
-    step, value = 1e-5, inputs[name]
-    slopes = []
-    for nudge in step * np.eye(value.size).reshape(-1, *value.shape):
-        up, down = (forward_pass(**{**inputs, name: value + sign * nudge}) for sign in (1, -1))
-        slopes.append(y_bar @ (up - down) / (2 * step))
-    return np.array(slopes)
+    return finite_differences(
+        lambda value: y_bar @ forward_pass(**{**inputs, name: value}), inputs[name]
+    ).ravel()
