@@ -11,6 +11,7 @@ from derivations import terms as t
 from derivations.terms.statements import PropertyName
 
 _MOST_TRIES = 24
+_EFFORTS: tuple[numeric.Effort, ...] = ("glance", "full")
 _SQUARE: tuple[PropertyName, ...] = (
     "symmetric",
     "invertible",
@@ -24,7 +25,7 @@ def hint(claim: t.Term, context: t.Context) -> str | None:
     deadline = time.process_time() + numeric.SECONDS / 2
     for extra in islice(_candidates(claim, context), _MOST_TRIES):
         assumed = context.assume(extra)
-        reports = (numeric.sample(claim, assumed, quick, deadline) for quick in (True, False))
+        reports = (numeric.sample(claim, assumed, effort, deadline) for effort in _EFFORTS)
         if all(report.outcome == "agrees" for report in reports):
             return f"holds if {in_words(extra)}"
     return None
@@ -62,8 +63,8 @@ def _candidates(claim: t.Term, context: t.Context) -> Iterator[t.Term]:
     yield from (t.Property(m, "orthonormal_columns") for m in matrices if m not in square)
 
 
-def cancelled_factors(claim: t.Term, context: t.Context) -> list[t.Term]:
-    """For a step between equations, that a factor free of the unknown can be divided by."""
+def cancelled_factors(claim: t.Term, context: t.Context) -> list[tuple[t.Term, ...]]:
+    """For a step between equations, that one factor free of the unknown, or each, is not zero."""
     if not (isinstance(claim, t.Relation) and claim.sign in ("iff", "implies")):
         return []
     lines = [
@@ -83,4 +84,5 @@ def cancelled_factors(claim: t.Term, context: t.Context) -> list[t.Term]:
             if names and names.isdisjoint(unknowns) and t.is_square(factor.shape):
                 nonzero = t.Relation(factor, "!=", t.ZERO)
                 conditions[nonzero if factor.is_scalar else t.Property(factor, "invertible")] = None
-    return list(conditions)[:4]
+    single = [(condition,) for condition in conditions]
+    return single[:3] + [tuple(conditions)] * (len(single) > 1)

@@ -43,7 +43,7 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
     unproved = None
     if step.role == "cited" or cross_check:
         report = sample(context)
-    elif (report := sample(context, quick=True)).outcome != "refuted":
+    elif (report := sample(context, "quick")).outcome != "refuted":
         if report.outcome == "agrees":
             if _proves(claim, context.assume(*report.added)):
                 return Judgement("proved", _PROVED, (*report.hypotheses, *report.added))
@@ -52,9 +52,9 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
 
     cancelled: tuple[t.Term, ...] = ()
     if report.refutation is not None:
-        for condition in hints.cancelled_factors(claim, context):
-            if (mended := sample(context.assume(condition))).outcome == "agrees":
-                report, cancelled = mended, (condition,)
+        for conditions in hints.cancelled_factors(claim, context):
+            if (mended := sample(context.assume(*conditions))).outcome == "agrees":
+                report, cancelled = mended, conditions
                 break
     assumed = tuple(dict.fromkeys((*report.hypotheses, *cancelled, *report.added)))
     if report.refutation is not None:
@@ -68,7 +68,7 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
         return Judgement("given", f"{_GIVEN['cited']}, which {sampled}", assumed)
     if report.outcome == "undecided":
         return Judgement("unchecked", report.reason, assumed)
-    proviso = "".join(f", provided that {hints.in_words(condition)}" for condition in cancelled)
+    proviso = f", provided that {' and '.join(map(hints.in_words, cancelled))}" if cancelled else ""
     added = (*cancelled, *report.added)
     if added != unproved and _proves(claim, context.assume(*added)):
         return Judgement("proved", _PROVED + proviso, assumed)
@@ -77,7 +77,7 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
 
 def plausible(claim: t.Term, context: t.Context) -> bool:
     """Whether a claim survives one small batch of worlds. This is a filter, and no verdict."""
-    return _flaw(claim) is None and _Sampler(claim)(context, quick=True).outcome == "agrees"
+    return _flaw(claim) is None and _Sampler(claim)(context, "glance").outcome == "agrees"
 
 
 class _Sampler:
@@ -87,9 +87,9 @@ class _Sampler:
         self._claim, self._strict = claim, strict
         self._deadline = time.process_time() + numeric.SECONDS
 
-    def __call__(self, context: t.Context, quick: bool = False) -> numeric.Report:
+    def __call__(self, context: t.Context, effort: numeric.Effort = "full") -> numeric.Report:
         try:
-            return numeric.sample(self._claim, context, quick, self._deadline)
+            return numeric.sample(self._claim, context, effort, self._deadline)
         except Exception as error:  # One step that trips the engine must not end a whole check.
             if self._strict:
                 raise EngineBug(f"sampling {self._claim} failed") from error

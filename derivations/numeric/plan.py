@@ -135,7 +135,11 @@ class Plan:
         body = as_property(body)
         if isinstance(body, t.Property):
             self.size_facts += size_needs(body)
-        if self.recipes.keys().isdisjoint(self.context.dependencies(fact)):
+        names = self.context.dependencies(fact)
+        meanings = (
+            self.context.definitions[name] for name in names & self.context.definitions.keys()
+        )
+        if names.isdisjoint(self.recipes) and not any(map(facts.size_symbols, (fact, *meanings))):
             self.size_facts.append(fact)
             return
         self.hypotheses.append(fact)

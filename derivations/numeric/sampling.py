@@ -14,7 +14,7 @@ from derivations.numeric.arithmetic import FLOAT
 from derivations.numeric.confirming import World
 from derivations.numeric.goals import Goal, goals_of
 from derivations.numeric.scope import Budget, Undecidable
-from derivations.numeric.search import Search
+from derivations.numeric.search import Effort, Search
 
 SECONDS = 3.0
 """The backstop on the sampling of one step, in CPU time."""
@@ -39,25 +39,27 @@ class Report:
 
 
 def sample(
-    claim: t.Term, context: t.Context, quick: bool = False, deadline: float | None = None
+    claim: t.Term, context: t.Context, effort: Effort = "full", deadline: float | None = None
 ) -> Report:
-    """Test a well-shaped claim. A `quick` test looks at one batch, and trusts float64 to agree."""
+    """Test a well-shaped claim, until the CPU time of this process reaches the deadline."""
     deadline = time.process_time() + SECONDS if deadline is None else deadline
-    budget = Budget(_QUICK_WORK if quick else _WORK, deadline)
+    budget = Budget(_WORK if effort == "full" else _QUICK_WORK, deadline)
     context = _without_own_lines(claim, context)
     used: dict[t.Term, None] = {}
     added: dict[t.Term, None] = {}
     doubts: list[str] = []
     with FLOAT.active(), _doubting(doubts):
-        direct = quick and _compares_inequalities(claim)
+        direct = effort != "full" and _compares_inequalities(claim)
         for goal in [Goal(claim, claim)] if direct else goals_of(claim, context):
             # A goal that cannot be decided does not keep the next from being refuted.
             with _doubting(doubts):
-                search = Search(goal, context, budget, quick)
+                search = Search(goal, context, budget, effort)
                 used |= dict.fromkeys(filter(set(context.facts).__contains__, search.plan.stated))
                 if (world := search.run()) is not None:
                     return Report("refuted", "", tuple(used), refutation=Refutation(goal, world))
                 added |= search.added
+            if doubts and effort == "glance":
+                break
     if doubts:
         return Report("undecided", doubts[0], tuple(used))
     free = context.dependencies(claim)

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, product
+from typing import Literal
 
 import numpy as np
 
@@ -49,9 +50,17 @@ def _alternatives(fact: t.Term) -> list[list[t.Term]]:
     return [[fact]]
 
 
+Effort = Literal["glance", "quick", "full"]
+"""A quick search takes one batch, and trusts float64 where it agrees. A glance also gives up,
+without refuting, where float64 disagrees grossly."""
+
+
 class Search:
-    def __init__(self, goal: Goal, context: t.Context, budget: Budget, quick: bool = False) -> None:
-        self.goal, self.budget, self.quick = goal, budget, quick
+    def __init__(
+        self, goal: Goal, context: t.Context, budget: Budget, effort: Effort = "full"
+    ) -> None:
+        self.goal, self.budget, self.effort = goal, budget, effort
+        self.quick = effort != "full"
         self._context = context.assume(*goal.setting, *goal.premises)
         self._terms = [goal.statement, *goal.premises]
         self.plan = Plan(self._terms, self._context)
@@ -179,9 +188,9 @@ class Search:
         """Whether any world of the draw could be used, and one that refutes the goal."""
         seen = 0
         for system in self._systems(plan, seed):
-            # One or two worlds that meet an inequality by chance are too few.
-            if seen and (self.quick or seen > 2 or system is None or not system.push):
-                continue
+            # A world or two may have met the conditions by a mere coincidence.
+            if seen > (0 if self.quick else min(2, draw.count // 4)):
+                break
             moved, solved = draw, np.ones(draw.count, bool)
             if system is not None:
                 unknowns = sum(draw.numbers[key][0].size for key in system.unknowns)
@@ -210,8 +219,10 @@ class Search:
             shares = plain = np.where(usable, 0, np.nan)
         else:
             shares, plain = self._violations(worlds, usable, typical)
-        defined = np.flatnonzero(~np.isnan(shares))
+        defined = np.flatnonzero(~np.isnan(shares) & _is_telling(plan, draw, system))
         suspects = _suspects(shares, plain, _PLAIN if self.quick else max(1e-12, worlds.error / 10))
+        if self.effort == "glance" and 2 * (plain[defined] > 1e-3).sum() > len(defined):
+            raise Undecidable("the sides differ in float64")
         # Two equations may contradict each other by less than float64 shows.
         trusted = not self.goal.delicate and sum(map(is_equation, plan.hypotheses)) <= 1
         if self.quick and trusted and len(defined) and not suspects:
@@ -221,17 +232,19 @@ class Search:
         found: dict[int, Finding] = {}
         needed = typical and (self.goal.delicate or not self._findings["holds"])
         for place in dict.fromkeys([*suspects, *map(int, defined[: 4 * needed])]):
-            if place not in suspects and "holds" in found.values():
+            if place not in suspects and any(found.get(other) == "holds" for other in defined):
                 break
             world = World(plan, draw.taken(np.array([place])), system)
             found[place] = confirm(self.goal.statement, world, self.budget)
             if found[place] == "fails":
                 return 1, world
-        self._findings.update(found.values())
+        self._findings.update(f for place, f in found.items() if f != "holds" or place in defined)
         # Where float64 fails widely, precise numbers must have shown that it was at fault.
         explained = any(found[place] == "holds" for place in suspects if plain[place] > _PLAIN)
-        self._unexplained |= typical and 3 * (plain > _PLAIN).sum() > len(defined) and not explained
-        settled = not needed or not {"holds", "unsure"}.isdisjoint(found.values())
+        self._unexplained |= (
+            typical and not explained and 3 * (plain[defined] > _PLAIN).sum() > len(defined)
+        )
+        settled = not needed or any(found.get(place) in ("holds", "unsure") for place in defined)
         return len(defined) * settled, None
 
     def _violations(self, worlds: Worlds, usable: Array, typical: bool) -> tuple[Array, Array]:
@@ -297,6 +310,15 @@ class Search:
             loose = replace(system, edge=None) if equations else None
             world = self._screen(plan, draw, ~solved, loose, typical=False)[1]
         return world
+
+
+def _is_telling(plan: Plan, draw: Draw, system: System | None) -> Array:
+    """A world drawn with a zero in it can refute a claim, but is too special to pass it."""
+    telling = np.ones(draw.count, bool)
+    for name, recipe in plan.recipes.items():
+        if recipe.is_continuous and (system is None or name not in system.unknowns):
+            telling &= draw.numbers[name].all(axis=(1, 2, 3))
+    return telling
 
 
 def _meets(plan: Plan, worlds: Worlds) -> Array:

@@ -70,6 +70,7 @@ def decide(claim, *facts, role="claim"):
         (eq(a, 2), [define(a, a + 1)], "refers to itself"),
         (eq(a, 2), [define(a, u + 1)], "ill-shaped"),
         (eq(log(-1 - x**2), 0), [], "undefined"),
+        (eq(sqrt(-(x**2)), absolute(x)), [], "undefined"),
         (eq(integral(1 / x, x, 0, 1), 5), [], "converge"),
         (eq(integral(1 / x**2, x, -1, 1), -2), [], "converge"),
         (eq(sum_over(1 / k, k, t.INFINITY), 3), [], "converge"),
@@ -143,6 +144,7 @@ def test_an_ill_shaped_part_is_named():
     [
         (eq(absolute(a), a), [a > 0, b > 0], {a > 0}),
         (eq(log(x**2), 2 * log(x)), [], {x > 0, x**2 > 0}),
+        (implies(eq(a * b * (x - c), 0), eq(x, c)), [], {unequal(a, 0), unequal(b, 0)}),
         (eq(A**-1 * A, I), [], {prop(A, "invertible")}),
         (implies(eq(a * b, a * c), eq(b, c)), [], {unequal(a, 0)}),
         (eq(cases((log(x), x > 0), (0, None)), log(cases((x, x > 0), (1, None)))), [], set()),

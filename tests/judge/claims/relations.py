@@ -9,6 +9,7 @@ from derivations.terms.build import (
     grad,
     inverse,
     log,
+    matrix,
     norm,
     normal,
     normal_cdf,
@@ -25,6 +26,7 @@ from tests.judge.vocabulary import (
     D,
     I,
     N,
+    R,
     S,
     U,
     V,
@@ -195,5 +197,9 @@ ROWS = {
     "operator monotone": (
         [succeq(A, B), definite(A), definite(B)],
         [succeq(B**-1, A**-1), succeq(A * A, B * B)],
+    ),
+    "a definite block matrix": (
+        [definite(matrix([[S, X.T], [X, R]]))],
+        [definite(R - X * S**-1 * X.T), det(R - X * S**-1 * X.T) > 1],
     ),
 }
