@@ -1,4 +1,4 @@
-"""Symbolic proof. Every term becomes a polynomial in indexed atoms, where equal things look alike."""
+"""Symbolic proof, by a normal form in which equal things look alike. See docs/proofs.md."""
 
 from derivations.algebra.prover import SignName, prove, sign_of
 

@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from derivations import terms as t
-from derivations.algebra import hypotheses, rational, rewriting, signs
-from derivations.algebra.claims import Claims
-from derivations.algebra.generalising import generalised, unrolled
-from derivations.algebra.hypotheses import Equations, Hypotheses
-from derivations.algebra.polynomials import NoProofError
-from derivations.algebra.ring import (
+from derivations.algebra import engine
+from derivations.algebra.forms import rational, rewriting, signs
+from derivations.algebra.forms.polynomials import NoProofError
+from derivations.algebra.forms.ring import (
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
@@ -20,7 +18,12 @@ from derivations.algebra.ring import (
     ZERO,
     Ring,
 )
-from derivations.algebra.scope import Scope, Vocabulary
+from derivations.algebra.proving import hypotheses
+from derivations.algebra.proving.claims import Claims
+from derivations.algebra.proving.generalising import generalised, unrolled
+from derivations.algebra.proving.hypotheses import Equations, Hypotheses
+from derivations.algebra.translating import translation
+from derivations.algebra.translating.scope import Scope, Vocabulary
 
 SignName = Literal["positive", "negative", "nonnegative", "nonpositive", "zero", "nonzero"]
 Result = TypeVar("Result")
@@ -82,9 +85,11 @@ def _attempts(
     term: t.Term, context: t.Context, work: int, task: Callable[[Claims], Result]
 ) -> Iterator[Result]:
     for plan in _plans(term, context):
-        ring = Ring(allowed := min(work, WORK_PER_ATTEMPT), plan.unrolled)
+        ring = engine.new_ring(allowed := min(work, WORK_PER_ATTEMPT), plan.unrolled)
         try:
-            known = Hypotheses(Scope(Vocabulary(ring, context, plan.folded)), plan.equations)
+            known = Hypotheses(
+                Scope(Vocabulary(ring, context, translation.translate, plan.folded)), plan.equations
+            )
             known.learn([fact for fact in plan.facts if t.is_well_shaped(fact)])
             before = _learnt(ring)
             yield task(Claims(known.scope, known.alternatives))

@@ -123,7 +123,9 @@ class Terms:
     def corrupted(self, term):
         """The term with one part changed for another of its shape."""
         parts = [part for part in t.walk(term) if isinstance(part, t.Symbol | t.Mul | t.Add)]
-        old = self.random.choice([part for part in parts if getattr(part, "kind", "real") == "real"] or [a])
+        old = self.random.choice(
+            [part for part in parts if getattr(part, "kind", "real") == "real"] or [a]
+        )
         options = [-old, 2 * old, b.absolute(old), *([old.T] * t.is_square(old.shape))]
         if isinstance(old, t.Mul):
             options.append(t.Mul(old.factors[::-1]))

@@ -1,0 +1,1 @@
+"""Derivatives, integrals and distributions in the normal form."""

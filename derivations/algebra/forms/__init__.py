@@ -1,0 +1,1 @@
+"""The normal form: its polynomials, their indices, and rewriting in them."""

@@ -1,0 +1,1 @@
+"""Functions of scalars in the normal form."""
