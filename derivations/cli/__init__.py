@@ -9,6 +9,8 @@ import typer
 
 from derivations.cli.build import build, list_sheets
 from derivations.cli.check import check
+from derivations.cli.fill import fill
+from derivations.cli.show import show
 from derivations.cli.new import new
 
 app = typer.Typer(
@@ -21,6 +23,11 @@ app = typer.Typer(
 )
 app.command()(build)
 app.command()(check)
+# An expression may begin with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(
+    show
+)
+app.command()(fill)
 app.command("list")(list_sheets)
 app.command()(new)
 

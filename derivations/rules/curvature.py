@@ -50,27 +50,35 @@ def interval_of(variable: t.Variable, context: Context) -> t.Interval:
     return interval
 
 
-def where_defined(term: Term) -> Iterator[Term]:
-    """What must hold for the logarithms, roots and densities in a term to exist."""
+def where_defined(term: Term) -> Iterator[tuple[Term, bool]]:
+    """What must hold for the parts of a term to exist, and whether a distribution asks for it."""
+    if isinstance(term, t.Distribution):
+        yield from ((condition, True) for condition in _ranges(term))
     match term:
         case t.Call("log", (t.Call("det", (matrix,)),)):
-            yield t.Property(matrix, "invertible")
+            yield t.Property(matrix, "invertible"), False
         case t.Call("log" | "sqrt", (argument,)):
-            yield argument > 0
-        case t.Distribution("normal", (_, spread)):
-            parts = monomial(spread)
-            if all(isinstance(factor, t.Identity) for factor in parts.word):
-                yield parts.scale.term > 0
-            else:
-                yield t.Property(spread, "positive_definite")
-        case t.Distribution("bernoulli" | "binomial", (*_, chance)):
-            yield from (chance > 0, chance < 1)
-        case t.Distribution("laplace", (_, scale)):
-            yield scale > 0
-        case t.Distribution("exponential" | "poisson" | "gamma" | "beta", parameters):
-            yield from (parameter > 0 for parameter in parameters)
+            yield argument > 0, False
+        case t.Pow(base, exponent) if base.is_scalar and t.names_in(exponent):
+            yield base > 0, False
     for part in t.children(term):
         yield from where_defined(part)
+
+
+def _ranges(distribution: t.Distribution) -> list[Term]:
+    match distribution.name, distribution.parameters:
+        case "normal", (_, spread):
+            parts = monomial(spread)
+            if all(isinstance(factor, t.Identity) for factor in parts.word):
+                return [parts.scale.term > 0]
+            return [t.Property(spread, "positive_definite")]
+        case "bernoulli" | "binomial", (*_, chance):
+            return [chance > 0, chance < 1]
+        case "laplace", (_, scale):
+            return [scale > 0]
+        case "exponential" | "poisson" | "gamma" | "beta", parameters:
+            return [parameter > 0 for parameter in parameters]
+    return []
 
 
 def is_smooth(term: Term, variable: t.Variable, context: Context) -> bool:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, lcm
 from typing import Any
 
 import sympy as sp
 
 from derivations import terms as t
-from derivations.algebra import sign_of
+from derivations.algebra import SignName, sign_of
 from derivations.rules.expanding import expanded
 from derivations.rules.monomials import (
     UNIT,
@@ -20,12 +21,21 @@ from derivations.rules.monomials import (
     monomial,
     monomials,
     shortest,
+    size,
     total,
 )
 from derivations.rules.moves import rule
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
 from derivations.terms.sympy_input import from_sympy
+
+
+@lru_cache(maxsize=1 << 10)
+def evident_sign(term: Term, context: Context) -> SignName | None:
+    """The sign of a short term about which something is known; a long search is not worth it."""
+    stated = {name for fact in context.facts for name in t.names_in(fact)}
+    is_short = size(term) <= 20 and not stated.isdisjoint(t.names_in(term))
+    return sign_of(term, context) if is_short else None
 
 
 def common_scale(parts: Sequence[Monomial], shared_only: bool = False) -> Monomial:
@@ -116,7 +126,7 @@ def factored_rational(term: Term, context: Context) -> Term:
         for factor, power in factors:
             if factor not in known and -factor not in known:
                 candidate = _from_polynomial(factor, back, context)
-                if sign_of(candidate, context) in ("negative", "nonpositive"):
+                if evident_sign(candidate, context) in ("negative", "nonpositive"):
                     known[-factor] = _from_polynomial(-factor, back, context)
                 else:
                     known[factor] = candidate
@@ -134,7 +144,7 @@ def _absorb_sign(parts: Monomial, context: Context) -> Monomial:
     """q(1 − 2q) in place of −q(2q − 1)."""
     for place, (base, power) in reversed([*enumerate(parts.scalars)] * (parts.coefficient < 0)):
         mixed = isinstance(base, t.Add) and any(isinstance(s, t.Neg) for s in base.terms)
-        if mixed and power == 1 and sign_of(base, context) not in ("positive", "nonnegative"):
+        if mixed and power == 1 and evident_sign(base, context) not in ("positive", "nonnegative"):
             flipped = positive_first(total((-p for p in monomials(base)), t.SCALAR, context))
             scalars = (*parts.scalars[:place], (flipped, UNIT), *parts.scalars[place + 1 :])
             return Monomial(-parts.coefficient, scalars)

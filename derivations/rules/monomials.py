@@ -111,6 +111,7 @@ def shortest(original: Term, *forms: Term, ratio: float = 0.85) -> Term:
     return best if size(best) <= ratio * size(original) else original
 
 
+@lru_cache(maxsize=1 << 12)
 def size(term: Term) -> int:
     """How much there is to read. A fraction inside a denominator is hard going."""
     parts = list(t.walk(term))

@@ -46,6 +46,19 @@ def free_from_sums(term: Term, context: Context, unknown: Term) -> Term | None:
     return None if any(contains(part, unknown) for part in sums) else after
 
 
+@rule("take the constant matrix out of the sum", reach="innermost")
+def free_matrices(term: Term, context: Context, unknown: Term) -> Term | None:
+    """Σ A xᵢ = A Σxᵢ, for a square A without the unknown."""
+    if not isinstance(term, t.Sum) or isinstance(term.body, t.Add):
+        return None
+    parts = monomial(term.body)
+    if len(parts.word) < 2 or not t.is_square((matrix := parts.word[0]).shape):
+        return None
+    if context.depends_on(matrix, term.variable) or contains(matrix, unknown):
+        return None
+    return t.Mul((matrix, replace(term, body=replace(parts, word=parts.word[1:]).term)))
+
+
 def _opened(relation: Relation, unknown: Term, context: Context) -> Relation:
     def side(term: Term) -> Term:
         return expanded(term, context, lambda f: isinstance(f, t.Add) and contains(f, unknown))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 
 from derivations import terms as t
@@ -17,26 +19,36 @@ from derivations.rules.factoring import (
 )
 from derivations.rules.linearity import pull_constants, sift
 from derivations.rules.matrices import cancel_inverses, count_ones, use_orthogonality
-from derivations.rules.monomials import UNIT, Monomial, monomial, shortest
-from derivations.rules.moves import NotApplicable, rule
+from derivations.rules.monomials import UNIT, Monomial, monomial, shortest, size
+from derivations.rules.moves import NotApplicable, Rule, rule
 from derivations.rules.tidy import tidy, tidy_node
 from derivations.terms import Context, Term
 
-_IDENTITIES = (
-    sift,
-    use_unit_vectors,
-    pull_constants,
-    cancel_inverses,
-    join_diagonals,
-    count_ones,
-    use_orthogonality,
+_LONGEST_REARRANGED = 120
+
+
+def _is_inverse(part: Term) -> bool:
+    return isinstance(part, t.Pow) and not part.is_scalar
+
+
+# Each with the kind of part that it needs, which spares most lines most of the passes.
+_IDENTITIES: tuple[tuple[Rule, Callable[[Term], bool]], ...] = (
+    (sift, lambda part: isinstance(part, t.Sum)),
+    (use_unit_vectors, lambda part: isinstance(part, t.Slice)),
+    (pull_constants, lambda part: isinstance(part, t.Sum | t.Integral)),
+    (cancel_inverses, _is_inverse),
+    (join_diagonals, lambda p: isinstance(p, t.Ones) or getattr(p, "name", "") == "diag"),
+    (count_ones, lambda part: isinstance(part, t.Ones)),
+    (use_orthogonality, lambda part: isinstance(part, t.Transpose) or _is_inverse(part)),
 )
 
 
 def _with_identities(term: Term, context: Context) -> Term:
     term = tidy(term, context)
-    for identity in _IDENTITIES:
-        term = identity.rewrite(term, context)
+    parts = set(t.walk(term))
+    for identity, is_needed in _IDENTITIES:
+        if any(map(is_needed, parts)) and (after := identity.rewrite(term, context)) != term:
+            term, parts = after, set(t.walk(after))
     return term
 
 
@@ -52,15 +64,21 @@ def _over_one_denominator(term: Term, context: Context) -> Term:
     return result.term
 
 
+@lru_cache(maxsize=1 << 10)
 def _shortest(term: Term, context: Context) -> Term:
     """The shortest of a few forms of one node, whose parts are already short."""
     if not isinstance(term, t.Add | t.Mul | t.Neg | t.Div | t.Pow):
         return term
     if not any(isinstance(part, t.Add) for part in t.walk(term)):
         return term
+    if size(term) > _LONGEST_REARRANGED:
+        return positive_first(shortest(term, factored(term, context)))
     forms = [term]
     try:
-        opened = positive_first(_with_identities(expanded(term, context), context))
+        opened = expanded(term, context)
+        if size(opened) > 3 * _LONGEST_REARRANGED:
+            return positive_first(shortest(term, factored(term, context)))
+        opened = positive_first(_with_identities(opened, context))
         forms += [
             factored(term, context),
             opened,
@@ -68,9 +86,8 @@ def _shortest(term: Term, context: Context) -> Term:
             factored_in_groups(opened, context),
         ]
         if any(isinstance(part, t.Hadamard) for part in t.walk(term)):
-            for form in (opened, *forms[1:2]):
-                flat = expanded(entrywise_expanded(form, context), context)
-                forms += [flat, factored(flat, context)]
+            flat = expanded(entrywise_expanded(opened, context), context)
+            forms += [flat, factored(flat, context)]
         forms.append(
             shortest_scalar(term, context)
             if term.is_scalar

@@ -11,6 +11,7 @@ from derivations.rules.densities import quantile, standardise
 from derivations.rules.expanding import expanded
 from derivations.rules.factoring import (
     common_scale,
+    evident_sign,
     factored,
     positive_first,
     shortest_scalar,
@@ -44,6 +45,7 @@ from derivations.rules.rearranging import (
     cancel_matrix,
     clear_inverses,
     free_from_sums,
+    free_matrices,
     join_exponentials,
     join_logarithms,
     transpose_sides,
@@ -86,6 +88,8 @@ _INVERSES: dict[str, tuple[Callable[[Term], Term], str, int | None, int | None]]
 
 
 def _scaling_reason(divisor: Monomial, long_name: str) -> str:
+    if divisor == -Monomial():
+        return "change the signs"
     reciprocal = (divisor**-1).term
     verb, factor = "divide", divisor.term
     if size(reciprocal) < size(factor):
@@ -107,6 +111,8 @@ def cancel_factor(term: Term, context: Context, *unknown: Term) -> Rewrite | Non
     movable = [pair for pair in shared.scalars if not any(contains(pair[0], u) for u in unknown)]
     safe = [pair for pair in movable if scaling(relation, pair[0], context) is not None]
     divisor = Monomial(shared.coefficient, tuple(safe))
+    if len(parts) == 1 and parts[0].coefficient < 0 and relation.sign == "=":
+        divisor = -divisor
     scaled = None if divisor == Monomial() else scaling(relation, divisor.term, context)
     if scaled is None:
         return None
@@ -178,8 +184,11 @@ def gather(term: Term, context: Context, unknown: Term) -> Rewrite | None:
         return None
     left, right = (_tidy_side(side, context) for side in (form.left, form.right))
     rest, sign = [-part for part in monomials(form.rest)], relation.sign
-    if all(part.coefficient < 0 for part in monomials(left)):
-        left = total((-part for part in monomials(left)), left.shape, context)
+    is_negative = left.is_scalar and isinstance(left, t.Add) and evident_sign(left, context)
+    if is_negative in ("negative", "nonpositive") or all(
+        p.coefficient < 0 for p in monomials(left)
+    ):
+        left = positive_first(total((-part for part in monomials(left)), left.shape, context))
         rest, sign = [-part for part in rest], FLIPPED[sign]
     elif right != t.ONE and all(part.coefficient < 0 for part in monomials(right)):
         right = total((-part for part in monomials(right)), right.shape, context)
@@ -333,6 +342,7 @@ def is_solved(line: Term, unknown: Term) -> bool:
 _IN_ORDER = (
     solve_each,
     cancel_factor,
+    free_matrices,
     cancel_matrix,
     zero_product,
     clear_denominators,

@@ -26,21 +26,24 @@ class Derivation(Chain):
         return Derivation(self._record, line)
 
     def solve(self, unknown: Term, assuming: bool = False) -> Self:
-        """Solve the current equation or inequality.
+        """Solve the current equation or inequality. For `assuming`, see `follow`."""
+        return self.follow(rules.solve(build.as_term(unknown)), assuming)
+
+    def follow(self, tactic: rules.Tactic, assuming: bool = False) -> Self:
+        """Take a tactic's steps one by one, so that those before a failure are kept.
 
         With `assuming`, a hypothesis that a step lacks, such as an invertibility, is added.
         """
         record = self._record
         while True:
             try:
-                for step in rules.solve.function(
-                    self.result, record.context, build.as_term(unknown)
-                ):
+                for step in tactic.function(self.result, record.context, *tactic.arguments):
                     self.add(step)
             except rules.NotApplicable as error:
                 need = error.condition if isinstance(error, Unproved) and assuming else None
                 if need is None or need in record.context.facts:
-                    raise ScriptError(f"solve does not apply: {error}", self.result) from None
+                    cause = str(error) if assuming else f"{tactic.name} does not apply: {error}"
+                    raise ScriptError(cause, self.result) from None
                 if not rules.is_possible(need, record.context):
                     raise ScriptError(f"{error}, which cannot hold", self.result) from None
                 record.context = record.context.assume(need)
@@ -67,6 +70,11 @@ class Derivation(Chain):
     def factors(self) -> tuple[Term, ...]:
         """The factors of the current line, as they are bracketed."""
         return self.result.factors if isinstance(self.result, t.Mul) else (self.result,)
+
+    @property
+    def summands(self) -> tuple[Term, ...]:
+        """The terms of the current line, each with its sign."""
+        return self.result.terms if isinstance(self.result, t.Add) else (self.result,)
 
     def coefficient(self, of: Term) -> Term:
         """The A of a current line that is A times `of`, plus anything without `of`."""

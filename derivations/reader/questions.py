@@ -1,0 +1,305 @@
+"""What is to be derived: one expression with its hypotheses, or each `= ?` of a document."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.checking import reports
+from derivations.reader.checking.claims import Claim, value
+from derivations.reader.checking.document import LOOKAHEAD, Walk
+from derivations.reader.meaning import Interpreter
+from derivations.reader.passages import Sentence
+from derivations.reader.scope import Scope
+from derivations.reader.shaping import Problem, View, gather, problems
+from derivations.reader.source import (
+    Formula,
+    Source,
+    Span,
+    Token,
+    Unreadable,
+    read_expression,
+    read_phrase,
+    read_text,
+    spell,
+)
+from derivations.reader.syntax.chains import Chain, Side, chains
+from derivations.reader.syntax.tree import Node, UnreadableError
+from derivations.terms import Term
+from derivations.terms.notation import GREEK
+
+_BLANK = re.compile(r"(\\text\w*)?\{? ?\?+ ?\}?")
+_COMPARISONS = ("=", "<", "<=", ">", ">=")
+
+
+class QuestionError(Exception):
+    """A question cannot be read. `span` is the place, in the text `line`."""
+
+    def __init__(self, cause: str, span: Span | None = None, line: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.span, self.line = cause, span, line
+
+
+@dataclass(frozen=True)
+class Question:
+    term: Term
+    context: t.Context
+    guessed: tuple[str, ...] = ()
+    """The shapes and readings that nobody stated, in LaTeX."""
+    variable: Term | None = None
+
+
+@dataclass(frozen=True)
+class Blank:
+    """The question mark of a `= ?`, and what stands before it."""
+
+    span: Span
+    question: Question | QuestionError
+
+
+def read_question(
+    expression: str, assume: Sequence[str] = (), variable: str | None = None, solving: bool = False
+) -> Question:
+    """Unless `solving`, a name before the expression, as in f(w) = …, is passed over."""
+    texts = {"expression": expression, "variable": variable or ""}
+    texts |= {f"--assume {number}": phrase for number, phrase in enumerate(assume, 1)}
+    try:
+        chain = _chain(expression, "expression")
+        unknown = None if variable is None else _chain(variable, "variable").sides[0]
+        phrases = [(phrase, name) for name, phrase in texts.items() if name.startswith("--")]
+        question = _read(chain, _scope(phrases), unknown, solving)
+        if (shape := _unstated_array(question, unknown)) is not None:
+            question = _read(chain, _scope([*phrases, (shape, "variable")]), unknown, solving)
+        if unknown is not None and question.variable is None:
+            names = sorted({name.name for name in _unknowns(question)})
+            cause = f"{unknown.latex} is not a variable of the expression"
+            raise QuestionError(
+                f"{cause}; it has {', '.join(names) or 'none'}", _extent(unknown.tokens)
+            )
+        return question
+    except QuestionError as error:
+        if error.span is not None:
+            lines = re.split(r"\r\n?|\n", texts.get(error.span.file, ""))
+            error.line = "".join(lines[error.span.line - 1 : error.span.line])
+        raise
+
+
+def blanks(source: Source) -> Iterator[Blank]:
+    """Each `= ?`, read with all that the document has said up to the end of its sentence."""
+    walk = Walk(source, ())
+    sentences = (each for each in walk.passages if isinstance(each, Sentence))
+    asked = {id(each): [b for slot in each.slots for b in _cut(slot.chain)] for each in sentences}
+    remaining = sum(map(len, asked.values()))
+    for at, passage in enumerate(walk.passages):
+        if not remaining:
+            return
+        walk.read(passage, walk.passages[at + 1 : at + 1 + LOOKAHEAD])
+        for left, mark in asked.get(id(passage), ()):
+            remaining -= 1
+            try:
+                yield Blank(mark, _read(Chain([left]), walk.scope))
+            except QuestionError as error:
+                yield Blank(mark, error)
+
+
+def _cut(chain: Chain) -> list[tuple[Side, Span]]:
+    """Take the question marks out of a chain, so that they do not pass for lost definitions."""
+    found, place = [], 0
+    while place < len(chain.signs):
+        side = chain.sides[place + 1]
+        if chain.signs[place].name == "=" and _BLANK.fullmatch(side.latex):
+            found.append((chain.sides[place], side.tokens[0].span.through(side.tokens[-1].span)))
+            del chain.signs[place], chain.sides[place + 1]
+        else:
+            place += 1
+    return found
+
+
+def _chain(text: str, name: str) -> Chain:
+    formula = read_expression(text, name=name)
+    if isinstance(formula, Unreadable):
+        raise QuestionError(formula.reason, formula.span)
+    found = chains(formula.tokens)
+    if not found:
+        raise QuestionError(f"the {name} holds no formula", formula.span)
+    if len(found) > 1 or found[0].lead or found[0].trail.strip():
+        place = _extent(found[-1].sides[0].tokens) if len(found) > 1 else _extent(formula.tokens)
+        raise QuestionError("give one formula, and put each condition in an --assume", place)
+    _cut(found[0])
+    return found[0]
+
+
+def _scope(phrases: Sequence[tuple[str, str]]) -> Scope:
+    assumptions = [read_phrase(phrase, name=name) for phrase, name in phrases]
+    for piece in (piece for assumption in assumptions for piece in assumption.pieces):
+        if isinstance(piece, Unreadable):
+            raise QuestionError(piece.reason, piece.span)
+        for chain in chains(piece.tokens) if isinstance(piece, Formula) else ():
+            for side in (side for side in chain.sides if side.tokens):
+                try:
+                    _ = side.tree
+                except UnreadableError as error:
+                    at = min(error.at or 0, len(side.tokens) - 1)
+                    raise QuestionError(str(error), side.tokens[at].span) from None
+    walk = Walk(read_text("", "expression.tex"), assumptions)
+    list(walk.findings())
+    return walk.scope
+
+
+def _read(
+    chain: Chain, scope: Scope, unknown: Side | None = None, solving: bool = False
+) -> Question:
+    whole = _extent([token for side in chain.sides for token in side.tokens])
+    try:
+        reader = Interpreter(scope)
+        draft = _draft(chain, reader, solving)
+        wanted = None if unknown is None else value(reader, unknown)
+        is_objective = isinstance(wanted, t.Symbol) and not isinstance(draft, t.Statement)
+        if isinstance(wanted, t.Symbol) and is_objective:
+            # This tells the shapes that it is a scalar, and a function of the variable.
+            draft = t.Extremum(draft, wanted, t.REALS, "min")
+        problem = _problem(draft, scope, reader.guesses)
+    except UnreadableError as error:
+        raise QuestionError(str(error), reports.place_of(error) or whole) from None
+    except RecursionError:
+        raise QuestionError("it is nested too deeply", whole) from None
+    term = problem.claim
+    term = term.body if is_objective and isinstance(term, t.Extremum) else term
+    try:
+        _ = term.shape
+    except t.ShapeError as error:
+        place = _place_of(error.term, chain.sides) or whole
+        raise QuestionError(f"the shapes do not fit: {error}", place) from None
+    question = Question(term, problem.context, _guessed(problem))
+    _require_variables(question, chain)
+    return replace(question, variable=None if wanted is None else _found(wanted, question))
+
+
+def _draft(chain: Chain, reader: Interpreter, solving: bool) -> Term:
+    sides, signs = chain.sides, chain.signs
+    for sign, *pair in zip(signs, sides, sides[1:], strict=False):
+        if not all(side.tokens for side in pair):
+            raise QuestionError("a side of this relation is missing", sign.span)
+    if signs and not solving and signs[0].name in ("=", ":="):
+        name, body = (value(reader, side) for side in sides[:2])
+        is_name = isinstance(name, t.Apply) or sides[0].latex.endswith(")")
+        if (is_name or drafts.key(name)) and drafts.keys(body) and not drafts.has(name, t.Call):
+            sides, signs = sides[1:], signs[1:]
+    if not signs:
+        return value(reader, sides[0])
+    parts = []
+    for sign, left, right in zip(signs, sides, sides[1:], strict=False):
+        if sign.name not in _COMPARISONS:
+            raise QuestionError("only =, <, ≤, > and ≥ can be solved", sign.span)
+        parts.append(Claim(left, sign.name, right).relation(reader))
+    return parts[0] if len(parts) == 1 else t.And(tuple(parts))
+
+
+def _problem(draft: Term, scope: Scope, guesses: Sequence[str]) -> Problem:
+    """With the definitions of earlier sections too, if the question rests on one."""
+    gathered = gather(draft, scope, View())
+    if "earlier" in gathered.unused:
+        gathered = gather(draft, scope, View(earlier=True))
+    gathered.guesses[:0] = guesses
+    return next(problems(gathered))
+
+
+def _guessed(problem: Problem) -> tuple[str, ...]:
+    declared = [name for key, name in problem.names.items() if problem.is_declared(key)]
+    letters = {drafts.letter_of(name) for name in declared}
+    shapes = [s for s in problem.shapes if s.partition(" ")[0].removesuffix("_i") not in letters]
+    return (*shapes, *map(_in_words, problem.draft.guesses))
+
+
+def _in_words(guess: str) -> str:
+    words = (
+        w if set(w) & set("\\_^{") else rf"\text{{{w}}}" for w in guess.replace("$", "").split()
+    )
+    return r"\ ".join(words)
+
+
+def _unknowns(question: Question) -> list[t.Symbol | t.Family]:
+    names = question.context.dependencies(question.term)
+    return [n for n in names if not isinstance(n, t.Function) and getattr(n, "kind", "") != "index"]
+
+
+def _found(wanted: Term, question: Question) -> Term | None:
+    """The variable of the question that is written like a draft."""
+    if isinstance(wanted, t.Pow):
+        base = _found(wanted.base, question)
+        return None if base is None else replace(wanted, base=base)
+    if not isinstance(wanted, t.Variable):
+        return None
+    written = drafts.without_font(drafts.label(wanted))
+    for name in _unknowns(question):
+        variable: Term = name if isinstance(name, t.Symbol) else t.ZERO
+        if isinstance(name, t.Family) and isinstance(wanted, t.Member):
+            indices = (
+                t.Symbol(i.name, kind="index") if isinstance(i, t.Symbol) else i
+                for i in wanted.indices
+            )
+            variable = t.Member(name, tuple(indices))
+        if drafts.without_font(str(variable)) == written:
+            return variable
+    return None
+
+
+def _unstated_array(question: Question, unknown: Side | None) -> str | None:
+    """The declaration that is meant where w is asked for and only its entries are written."""
+    asked = {str(p.variable) for p in t.walk(question.term) if isinstance(p, t.Derivative)}
+    asked |= set() if unknown is None else {unknown.latex}
+    for name in sorted(_unknowns(question), key=lambda name: name.name):
+        if isinstance(name, t.Family) and name.name in asked and name.size.is_scalar:
+            return (
+                rf"${name.name} \in \mathbb{{R}}^{{"
+                + r" \times ".join(map(str, name.counts))
+                + "}$"
+            )
+    return None
+
+
+def _require_variables(question: Question, chain: Chain) -> None:
+    """A derivative by a letter that is nowhere else is a slip of the pen, and not zero."""
+    for part in t.walk(question.term):
+        if not isinstance(part, t.Derivative) or isinstance(part.body, t.Derivative):
+            continue
+        owner = part.variable.base if isinstance(part.variable, t.Entry) else part.variable
+        names = question.context.dependencies(part.body)
+        letter = t.name_of(t.build.as_variable(owner)).name
+        if not drafts.has(part.body, t.Probability, t.Moment) and letter not in {
+            n.name for n in names
+        }:
+            has = ", ".join(sorted(n.name for n in names if getattr(n, "kind", "real") == "real"))
+            cause = f"{part.variable} is not a variable of {part.body}; it has {has or 'none'}"
+            raise QuestionError(cause, _place_of(part.variable, chain.sides))
+
+
+def _extent(tokens: Sequence[Token]) -> Span | None:
+    span = tokens[0].span if tokens else None
+    for token in tokens:
+        span = span and span.through(token.span)
+    return span
+
+
+def _letters(latex: str) -> Counter[str]:
+    latex = re.sub(r"\\(operatorname|mathrm|text)\*?\{[^}]*\}|_\{?F\b", "", latex)
+    words = re.findall(r"\\[A-Za-z]+|[A-Za-z]", latex)
+    return Counter(word for word in words if len(word) == 1 or word[1:] in GREEK)
+
+
+def _nodes(node: Node) -> Iterator[Node]:
+    yield node
+    for part in node.parts:
+        yield from _nodes(part)
+
+
+def _place_of(part: Term, sides: Sequence[Side]) -> Span | None:
+    """The shortest stretch of the source that has all the letters of a term."""
+    letters = _letters(str(part))
+    stretches = (side.tokens[n.start : n.stop] for side in sides for n in _nodes(side.tree))
+    fitting = (tokens for tokens in stretches if tokens and letters <= _letters(spell(tokens)))
+    return _extent(min(fitting, key=len, default=()))

@@ -1,0 +1,119 @@
+"""What a question leaves unsaid: which letters are vectors, and where its terms are defined."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derivations import rules
+from derivations import terms as t
+from derivations.algebra import prove
+from derivations.rules.curvature import restrictions, where_defined
+from derivations.rules.monomials import monomial
+from derivations.rules.moves import outcome
+from derivations.rules.stacking import picks_from
+from derivations.rules.tidy import tidy
+from derivations.terms import Context, Term, build
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A line, what is known, and the unknown if there is one."""
+
+    line: Term
+    context: Context
+    variable: Term | None = None
+
+    def with_arrays(self) -> Setting:
+        """Scalars yₖ that are summed against the entries of a vector become a vector too."""
+        defined = (definition.body for definition in self.context.definitions.values())
+        sums = (p for term in (self.line, *defined) for p in t.walk(term) if isinstance(p, t.Sum))
+        wanted = {p.variable for p in t.walk(self.line) if isinstance(p, t.Derivative)}
+        wanted = {v for v in (*wanted, self.variable) if isinstance(v, t.Symbol)}
+        families = {
+            member.family
+            for total in sums
+            if any(self.context.depends_on(b, v) for b in picks_from(total) for v in wanted)
+            for member in t.walk(total.body)
+            if isinstance(member, t.Member) and total.variable in member.indices
+            if member.is_scalar and len(member.indices) <= 2 and not member.family.superscript
+        }
+        families -= {*self.context.definitions, *self.context.random_names}
+
+        def promoted(term: Term) -> Term:
+            term = t.map_children(term, promoted)
+            if isinstance(term, t.Member) and term.family in families:
+                rows, columns, *_ = (*term.family.counts, t.ONE)
+                return t.Entry(t.Symbol(term.family.name, t.Shape(rows, columns)), term.indices)
+            return term
+
+        def whole(fact: Term) -> Term:
+            """What is said of every entry is said of the array."""
+            match fact:
+                case t.Every(t.Within(t.Entry(array), t.Interval() as interval)):
+                    return t.Within(array, interval)
+                case t.Every(t.Relation(t.Entry(array), "<" | "<=" | ">" | ">=", bound) as body):
+                    return fact if fact.variable in t.names_in(bound) else replace(body, left=array)
+            return fact
+
+        if not families:
+            return self
+        facts = tuple(whole(promoted(fact)) for fact in self.context.facts)
+        return replace(self, line=promoted(self.line), context=Context(facts))
+
+    def with_plain_variable(self) -> Setting:
+        """An unknown such as σ² becomes a symbol of that name."""
+        match self.variable:
+            case t.Pow(t.Symbol() as base, exponent) if build.rational_value(exponent):
+                power, plain = self.variable, t.Symbol(str(self.variable), base.shape)
+            case _:
+                return self
+        root = tidy(plain ** (1 / exponent), self.context)
+        line = t.substitute(t.substitute(self.line, {power: plain}), {base: root})
+        line = tidy(line, self.context, frozenset(t.walk(self.line)))
+        kept = [fact for fact in self.context.facts if base not in t.names_in(fact)]
+        for fact in self.context.facts:
+            if isinstance(fact, t.Property) and fact.subject == base:
+                kept.append(replace(fact, subject=plain))
+            elif isinstance(fact, t.Definition) and fact not in kept:
+                kept.append(t.substitute(t.substitute(fact, {power: plain}), {base: root}))
+        return Setting(line, Context((*kept, *[plain > 0] * plain.is_scalar)), plain)
+
+    def where_defined(self) -> Setting:
+        """Assume that parameters are in their ranges, and the unknown where the line exists."""
+        context = self.context
+        needed = context.dependencies(self.line)
+        bodies = [d.body for name, d in context.definitions.items() if name in needed]
+        laws = [fact for fact in context.of_type(t.Distributed) if t.names_in(fact) & needed]
+        for whole in (self.line, *bodies, *laws):
+            bound = {part.variable for part in t.walk(whole) if isinstance(part, t.Binder)}
+            for condition, is_parameter in where_defined(whole):
+                names = t.names_in(condition)
+                on_unknown = isinstance(self.variable, t.Symbol) and self.variable in names
+                if (is_parameter or on_unknown) and names and names.isdisjoint(bound):
+                    context = context.assume(*self._plainly(condition, context))
+        return replace(self, context=context)
+
+    def _plainly(self, condition: Term, context: Context) -> list[Term]:
+        """The condition as bounds on the unknown, if it can be put so; nothing if it is known."""
+        unknown = self.variable
+        if isinstance(condition, t.Property):
+            # A determinant is positive on the matrices that its logarithm is meant for.
+            if condition.subject == unknown:
+                condition = replace(condition, name="positive_definite")
+            return [] if prove(condition, context) else [condition]
+        if not isinstance(condition, t.Relation):
+            return [condition]
+        moving = monomial(condition.left).partition(lambda base: base == unknown)[1]
+        if isinstance(unknown, t.Symbol) and moving.scalars == ((unknown, 2),):
+            # Of a deviation and its negative, the positive one is meant.
+            return [] if restrictions(unknown, context) else [unknown > 0]
+        if prove(condition, context):
+            return []
+        if unknown is not None and unknown.is_scalar and unknown in t.names_in(condition):
+            try:
+                steps = rules.solve(unknown).steps(condition, context)
+            except rules.NotApplicable:
+                steps = []
+            if steps and not isinstance(outcome(steps[-1]), t.Or):
+                condition = outcome(steps[-1])
+        return [condition] if rules.is_possible(condition, context) else []
