@@ -71,7 +71,12 @@ from derivations.rules.moves import (
     rule,
     tactic,
 )
-from derivations.rules.objectives import join_roots, separate_sum, simplify_objective
+from derivations.rules.objectives import (
+    cancel_logarithm,
+    join_roots,
+    separate_sum,
+    simplify_objective,
+)
 from derivations.rules.piecewise import (
     compare_actions,
     drop_implied_conditions,
@@ -117,6 +122,7 @@ __all__ = [
     "bound_by_tangent",
     "cancel_factor",
     "cancel_inverses",
+    "cancel_logarithm",
     "cancel_logs",
     "chain_rule",
     "collect",

@@ -1,4 +1,4 @@
-"""Regrouping a line without opening its brackets: sums, roots, and what an optimum is taken of."""
+"""Regrouping a line without opening its brackets: sums, roots, logarithms and objectives."""
 
 from __future__ import annotations
 
@@ -43,6 +43,21 @@ def join_roots(term: Term, context: Context) -> Rewrite | None:
     rest = replace(parts, scalars=tuple(pair for pair in parts.scalars if pair[0] not in roots))
     joined = Monomial(UNIT, ((build.multiply(*roots), _HALF),))
     return Rewrite((joined * rest).term, conditions=tuple(base >= 0 for base in roots))
+
+
+@rule("the exponential undoes the logarithm")
+def cancel_logarithm(term: Term, context: Context) -> Term | None:
+    """exp(k log a + b) = aᵏ exp(b)."""
+    if not (isinstance(term, t.Call) and term.name == "exp" and term.is_scalar):
+        return None
+    powers, rest = [], []
+    for parts in monomials(term.arguments[0]):
+        match parts.scalars:
+            case ((t.Call("log", (base,)), 1),):
+                powers.append(base ** build.number(parts.coefficient))
+            case _:
+                rest.append(parts.term)
+    return build.multiply(*powers, build.exp(build.add(*rest))) if powers else None
 
 
 @rule("constants do not move an optimum")

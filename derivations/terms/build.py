@@ -122,6 +122,10 @@ def equal(left: TermLike, right: TermLike) -> Relation:
     return relate(left, "=", right)
 
 
+def unequal(left: TermLike, right: TermLike) -> Relation:
+    return relate(left, "!=", right)
+
+
 def call(name: str, *arguments: TermLike) -> Term:
     return n.Call(name, tuple(map(as_term, arguments)))
 
