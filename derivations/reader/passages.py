@@ -6,13 +6,18 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from derivations.reader.source import Assume, Boundary, Formula, Piece, Prose, Unreadable
+from derivations.reader.source import Assume, Boundary, Formula, Piece, Prose, Token, Unreadable
 from derivations.reader.syntax.chains import Chain, chains, continued, is_continuation
 
 SLOT = re.compile(r"⟦(\d+)⟧")
 SLOTS_LIMIT = 60
 """A longer sentence is cut, so that the cost of reading stays linear."""
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bEq)(?<!\bi\.i\.d)(?<!w\.r\.t)(?<!\bs\.t)(?<!\bvs)[.?!](?:\s+|$)|\n\n")
+# Text that was converted from PDF often has its lone letters outside dollars.
+_BARE_LETTER = re.compile(
+    r"(?:(?<= )(?=[B-HJ-Zb-z](?:_\w)? (?:is an?|are|be an?|denotes?|and \w(?:_\w)? (?:are|denote)) )"
+    r"|(?<= size )|(?<= length )|(?<= dimension ))([B-HJ-Zb-z](?:_\w)?)(?=[ ,.])"
+)
 _GOES_ON = re.compile(r"\W*(where|with|here|in which|in this (equation|expression|formula))\b", re.IGNORECASE)
 
 
@@ -69,8 +74,13 @@ class _Writer:
 
     def add(self, piece: Piece) -> None:
         if isinstance(piece, Prose):
-            self.between = (self.between + piece.text)[:200]
-            self._words(piece.text.replace("⟦", "[").replace("⟧", "]"))
+            parts = _BARE_LETTER.split(piece.text.replace("⟦", "[").replace("⟧", "]"))
+            for place, part in enumerate(parts):
+                if place % 2:
+                    self._formula(Formula(tuple(Token(text, piece.span) for text in part), piece.span))
+                else:
+                    self.between = (self.between + part)[:200]
+                    self._words(part)
         elif isinstance(piece, Formula):
             self._formula(piece)
         elif isinstance(piece, Assume):

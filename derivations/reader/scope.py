@@ -78,6 +78,8 @@ class Scope:
     withdrawn: set[Fact] = field(default_factory=set)
     layout: str = ""
     """The layout of derivatives, if the text names one."""
+    read: dict[tuple[object, frozenset[str]], tuple[Term, list[str], set[str], set[str]]] = field(default_factory=dict)
+    """The sides that were read since the scope last changed."""
     primes_transpose: bool = False
     writes_hadamard: bool = False
     varying: tuple[Term, ...] = ()
@@ -109,6 +111,7 @@ class Scope:
         return self.get(key)
 
     def record(self, key: str) -> Known:
+        self.read.clear()
         return self.names.setdefault(key, Known(self.section))
 
     def renew(self, key: str) -> Known:

@@ -52,11 +52,11 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
         found.append(Doubt("impossible", "the text may be saying that this is false"))
     if judgement.clash is not None:
         return gravest(*found, *_of_shapes(problem, judgement.reason))
-    if cue.loose:
+    if cue.loose and getattr(problem.claim, "sign", "") not in ("const", "propto"):
         found.append(Doubt("repair", "the text speaks of approximating or leaving something out"))
     if scope.prepared:
         found.append(Doubt("plain repair", f"it may rest on something being {scope.prepared}: say so with a formula"))
-    found += _of_names(problem, scope)
+    found += _of_names(problem, scope) + _of_chances(problem, scope)
     doubt = gravest(*found)
     if doubt.needs in ("nothing", "repair") and (hint := judgement.hint):
         return gravest(doubt, _of_hint(hint, problem, scope))
@@ -98,6 +98,17 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             found.append(Doubt("repair", f"say what is known of the distribution of {shown(key)}"))
     if claim.sign not in ("=", "const", "propto", "iff", "implies") and not all(map(problem.is_declared, problem.names)):
         found.append(Doubt("repair", "it fails for some values: say which values its symbols take"))
+    return found
+
+
+def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
+    found = []
+    chances = [part for term in problem.draft.parts for part in t.walk(term) if isinstance(part, t.Probability)]
+    if any(not isinstance(event, t.Outcome) for chance in chances for event in (*chance.events, *chance.given)):
+        found.append(Doubt("repair", "it does not follow from the laws of probability alone"))
+    is_stated = any(isinstance(fact, t.Independent | t.Distributed) for fact in problem.draft.facts)
+    if chances and not is_stated and scope.talk & set(_HINT_WORDS["independent"]):
+        found.append(Doubt("plain repair", "it may rest on an independence: say which variables are independent, and given what"))
     return found
 
 

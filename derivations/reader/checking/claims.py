@@ -62,7 +62,7 @@ class Claim:
 
 def value(reader: Interpreter, side: Side) -> Term:
     try:
-        return reader.term(side.tree)
+        return reader.side(side)
     except UnreadableError as error:
         raise SideError(error, side) from None
     except RecursionError:

@@ -8,6 +8,7 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.prose import formulas
 from derivations.reader.scope import Scope
+from derivations.reader.shaping import models
 from derivations.reader.shaping.gathering import parent_keys
 from derivations.reader.shaping.recurrences import position
 from derivations.terms import Term
@@ -60,6 +61,9 @@ def rests_on(scope: Scope, term: Term) -> set[str]:
 
 def has_meaning(scope: Scope, head: Term) -> bool:
     """Whether a name already stands for a formula, by its own definition or its array's."""
+    if isinstance(head, drafts.Chance):
+        patterns = (t.children(fact.statement)[0] for fact in scope.about(head).definitions)
+        return any(isinstance(old, drafts.Chance) and models.match(old, head) is not None for old in patterns)
     wholes = [parent for parent, _ in parent_keys(head, scope)] if isinstance(head, t.Member) and drafts.is_running(head) else []
     return scope.is_defined(head) or any(scope.is_defined(whole) and scope.about(whole).section == scope.section for whole in wholes)
 

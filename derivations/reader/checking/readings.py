@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from time import process_time
 
 from derivations import terms as t
 from derivations.judge import Judgement, judge, plausible
@@ -18,6 +19,8 @@ from derivations.reader.shaping.search import TRIALS
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
+SECONDS = 2.5
+"""A backstop on trying the other readings of one claim."""
 RIVALS = 3
 OPTIONS = 6
 
@@ -106,6 +109,7 @@ def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
 class _Readings:
     def __init__(self, claim: Claim, scope: Scope) -> None:
         self.claim, self.scope = claim, scope
+        self.deadline = process_time() + SECONDS
         self.seen: dict[tuple[Term, t.Context], Judgement] = {}
 
     def _judge(self, problem: Problem) -> Judgement:
@@ -129,7 +133,7 @@ class _Readings:
             return main
         fullest = main
         for added in ("earlier", "passing", "positive"):
-            if fullest.problem is None or added in fullest.problem.draft.unused:
+            if (fullest.problem is None or added in fullest.problem.draft.unused) and process_time() < self.deadline:
                 wider = self._under(Reading(replace(fullest.reading.view, **{added: True})))
                 if wider.holds:
                     return wider
@@ -138,12 +142,28 @@ class _Readings:
                 elif not wider.refuted and main.refuted:
                     main = replace(main, reservation="it may rest on a condition that could not be used")
                 fullest = wider if wider.refuted and added == "earlier" else fullest
+        if main.problem and main.problem.possible_sizes and main.refuted:
+            main = self._with_size(main)
+            if main.holds:
+                return main
         for reading in self._others(main):
+            if process_time() > self.deadline:
+                return replace(main, reservation="there was no time to try its other readings")
             other = self._if_plausible(reading, main)
             if other is not None and other.holds:
                 return other
             main = other or main
         return main
+
+    def _with_size(self, main: Outcome) -> Outcome:
+        """A refutation counts only with the letter taken as a size, so a repair is sought so too."""
+        assert main.problem is not None
+        sizes = main.problem.possible_sizes
+        for size in sizes:
+            sized = self._under(Reading(replace(main.reading.view, size=size)))
+            if sized.holds or (sized.refuted and len(sizes) == 1):
+                return replace(sized, reservation=main.reservation)
+        return replace(main, reservation=f"say what ${sizes[0][0]}$ is the size of")
 
     def _is_ambiguous(self) -> bool:
         return bool(self._ambiguities())

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from time import process_time
 
 from derivations import terms as t
 from derivations.judge import judge, plausible
@@ -21,9 +22,12 @@ from derivations.reader.source import Source, Span, Token, spell
 from derivations.reader.syntax.chains import Side, Sign
 from derivations.reader.syntax.tree import Node, UnreadableError
 
-WORK = 30_000
+WORK = 16_000
 """The tokens of all the candidates that are tried for one step."""
-CANDIDATES = 300
+CANDIDATES = 160
+FEWEST = 12
+SECONDS = 2.5
+"""A backstop, for claims that are slow to sample."""
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.")
 _TURNED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "preceq": "succeq", "succeq": "preceq"}
 _TURNED_TEXT = {"<": ">", ">": "<", "<=": r"\geq", ">=": r"\leq", "preceq": r"\succeq", "succeq": r"\preceq"}
@@ -39,14 +43,20 @@ class Mending:
     underline: tuple[Span, ...]
 
 
-def mend(outcome: Outcome, sign: Sign, scope: Scope, source: Source, both_sides: bool) -> Mending | None:
+def mend(outcome: Outcome, sign: Sign, scope: Scope, source: Source, both_sides: bool, kinds: Sequence[str]) -> Mending | None:
+    """Only edits of `kinds` are tried, if there are any."""
     claim = outcome.claim
     if claim.sign in _TURNED and _holds(replace(claim, sign=_TURNED[claim.sign]), outcome, scope):
         line = source.line(sign.span)
         text = line[: sign.span.start] + _TURNED_TEXT[claim.sign] + line[sign.span.end :]
         return Mending("direction", replace(claim, sign=_TURNED[claim.sign]), Repair(sign.span, text), (sign.span,))
     budget = min(CANDIDATES, WORK // (len(claim.left.tokens) + len(claim.right.tokens)))
-    for side, edit in islice(_ranked(outcome, scope, both_sides), budget):
+    deadline = process_time() + SECONDS
+    if budget < FEWEST:
+        return None
+    for side, edit in islice(((side, edit) for side, edit in _ranked(outcome, scope, both_sides) if not kinds or edit.kind in kinds), budget):
+        if process_time() > deadline:
+            break
         edited = Side(_applied(side.tokens, edit.changes))
         candidate = replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
         if _holds(candidate, outcome, scope):

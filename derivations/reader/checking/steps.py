@@ -55,8 +55,12 @@ class Steps:
 
     def check(self, slot: Slot, cue: Cue) -> Iterator[Finding]:
         chain = slot.chain
+        self.scope.read.clear()
         if not slot.continues:
             self.origin = self._value(chain.sides[0])
+        if self._names_several(slot, cue):
+            yield from (Finding(sign.span, "given", "a definition") for sign in chain.signs)
+            return
         results = []
         for place, sign in enumerate(chain.signs):
             claim = Claim(chain.sides[place], sign.name, chain.sides[place + 1], origin=self.origin)
@@ -72,9 +76,25 @@ class Steps:
                 else:
                     self.last[claim.right] = result
                 yield result.finding
-            elif sign.name in _JUDGED:
+            elif sign.name in _JUDGED and (claim.left.tokens or claim.right.tokens):
                 yield Finding(sign.span, "unchecked", "a side of this relation is missing")
         self._learn(slot, cue, results)
+
+    def _names_several(self, slot: Slot, cue: Cue) -> bool:
+        """Define each name of a chain such as P(A) = P(B) = 1/2."""
+        chain, scope = slot.chain, self.scope
+        if len(chain.signs) < 2 or slot.continues or any(sign.name != "=" for sign in chain.signs):
+            return False
+        *named, last = map(self._value, chain.sides)
+        if last is None or drafts.has(last, drafts.Chance):
+            return False
+        new = [name for name in named if isinstance(name, t.Variable | drafts.Chance) and not heads.has_meaning(scope, name)]
+        if len(new) < len(named) or drafts.keys(last) & set(map(drafts.key, new)):
+            return False
+        for name in new:
+            is_case = isinstance(name, t.Variable) and not drafts.keys(last)
+            heads.define(scope, name, last, cue.words, CASE if is_case else None, ())
+        return True
 
     def _value(self, side: Side) -> Term | None:
         with suppress(UnreadableError):
@@ -191,6 +211,10 @@ class _Step:
         is_new = named is not None and not heads.has_meaning(scope, named[0])
         if is_new and named and isinstance(named[0], drafts.Chance):
             is_new = not drafts.has(relation.right, drafts.Chance) and not any(scope.is_random(v) for v in drafts.free_parts(named[0]) if isinstance(v, t.Variable) and cue.mood == "concludes")
+        if isinstance(relation.left, t.Moment) and drafts.has(relation.right, t.Integral) and not drafts.has(relation.right, t.Moment):
+            inside = drafts.free_parts(relation.left)
+            if not any(fact.law == t.MODEL for part in inside for fact in scope.random_facts(part)) and not self.slot.display:
+                return self._given("the definition of an expectation")
         outcome = None if is_new else self.trials.decide(claim)
         if outcome is not None and outcome.holds:
             self.steps.follows_condition = self.steps.follows_condition and not self.slot.display
@@ -202,7 +226,10 @@ class _Step:
         assert outcome is not None
         if not arrow and (claim.sign in (":=", "=:") or self.sign.imposed or cue.mood in ("defines", "assumes", "imposes", "case")):
             is_weak = self.slot.display and cue.mood in ("defines", "case") and not self.sign.imposed and claim.sign != ":="
-            result = self._settle(outcome, Doubt("repair"), opens=True) if is_weak and outcome.refuted else None
+            is_calculus = drafts.has(relation.left, t.Derivative, t.Integral) and bool(drafts.keys(relation.right))
+            doubts = [] if is_calculus and cue.mood != "imposes" else [Doubt("repair")]
+            is_weak = is_weak or (is_calculus and self.slot.display and cue.mood == "imposes" and not cue.to_zero)
+            result = self._settle(outcome, *doubts, opens=True) if is_weak and outcome.refuted else None
             return result if result and result.finding.verdict == "wrong" else self._premise(relation)
         return self._doubtful(relation, named, outcome)
 
@@ -276,6 +303,8 @@ class _Step:
                 self._conclude(relation, named)
                 return self._settle(outcome)
             first = first or (outcome if mine <= theirs | self.scope.dimensions | self.scope.indices or arrow else None)
+        if alone is not None and (drafts.has(relation.left, t.Derivative) or getattr(relation.left, "primes", 0)):
+            return None
         if first is None or not (arrow or is_announced) or (arrow and not self.steps.follows_condition and alone is not None):
             return None
         is_explicit = bool(arrow) or cue.solves or cue.to_zero

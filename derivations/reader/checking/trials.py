@@ -54,7 +54,7 @@ class Trials:
         if not outcome.refuted:
             return Result(reports.undecided(sign.span, outcome), outcome)
         doubt = blame.gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
-        mending = None if doubt.needs == "impossible" else mend(outcome, sign, self.scope, self.source, opens)
+        mending = None if doubt.needs == "impossible" else mend(outcome, sign, self.scope, self.source, opens, blame.PLAIN_REPAIRS if doubt.needs == 'plain repair' else ())
         is_confirmed = doubt.needs == "repair" and mending is None and self._is_detour(outcome.claim, ahead)
         if doubt.is_met(mending.kind if mending else None) or is_confirmed:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)

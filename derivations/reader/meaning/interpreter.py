@@ -10,6 +10,7 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning import arrays, binders, calculus, calls, chances, names, statements
 from derivations.reader.scope import Scope
+from derivations.reader.syntax.chains import Side
 from derivations.reader.syntax.tree import BRACKETS, EMPTY, SQUARE, Node, UnreadableError
 from derivations.terms import Term
 
@@ -44,6 +45,18 @@ class Interpreter:
             yield
         finally:
             del self.bound[len(self.bound) - len(bound) :]
+
+    def side(self, side: Side) -> Term:
+        """As `term`, remembering the answer for as long as the scope does."""
+        key = (side, self.options)
+        if key not in self.scope.read:
+            own = Interpreter(self.scope, self.options)
+            self.scope.read[key] = (own.term(side.tree), own.guesses, own.ambiguities, own.values)
+        term, guesses, ambiguities, values = self.scope.read[key]
+        self.guesses += [guess for guess in guesses if guess not in self.guesses]
+        self.ambiguities |= ambiguities
+        self.values |= values
+        return term
 
     def term(self, node: Node) -> Term:
         if not node:

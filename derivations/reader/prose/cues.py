@@ -15,9 +15,9 @@ _MOODS: dict[Mood, str] = {
     r"abbreviat\w+|here|model\w*|of the form",
     "assumes": r"assum\w+|suppos\w+|such that|s\.t|subject to|satisf\w+|provided|given(?! by)|"
     r"constraints?|factori[sz]\w+|postulat\w+|normali[sz]ed",
-    "imposes": r"set|sets|setting|solve|want|need|requir\w+|impos\w+|must|demand|equat(e|ing)|"
+    "imposes": r"set|sets|setting|solve|want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (the|an?|two|its|to (show|prove|comp|find|eval)))|requir\w+|impos\w+|must|demand|equat(e|ing)|"
     r"conditions?|seek|look for|vanish\w*|stationar\w+|should|ensure|enforc\w+|force|"
-    r"start\w* (from|with)|boundary|fixed point|the equation|wish",
+    r"decision boundary|fixed point",
     "case": r"if|when|whenever|for|unless|at|case|substitut\w+|plug\w*|insert\w*|choos\w+|"
     r"choice|tak(e|ing)|pick\w*|example|e\.g|instance|say|iff|until|either",
     "cites": r"since|because|us(e|es|ed|ing)|recall\w*|not(e|ing)|notice|fact|identity|know|"
@@ -29,6 +29,7 @@ _MOODS: dict[Mood, str] = {
 }
 _CUE = re.compile("|".join(rf"\b(?P<{mood}>{listed})\b" for mood, listed in _MOODS.items()), re.IGNORECASE)
 _NEAR = re.compile(r"(?i)with|for|at|or|here|as|given|have")
+_NEW_CLAUSE = re.compile(r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|can be \w+( as)?)\W*$")
 _TO_ZERO = re.compile(
     r"(?i)\b(to|equals?|at|is|be) (the )?(zero|0|⟦\d+⟧)|vanish|stationar|first.order condition|"
     r"critical point|optimality|\b(set|setting|equating) (it|this|them|the \w+) zero"
@@ -40,7 +41,7 @@ _DENIES = re.compile(
 )
 _APPROXIMATES = re.compile(
     r"(?i)\b(approximat\w+|taylor|first.order (exp|app)|second.order (exp|app)|ignor\w+|neglect\w*|drop\w*|"
-    r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|rescal\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
+    r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
 )
 _TRAILS = re.compile(r"(?i)\b(where|with|here|in which|since|because|using|for|if|when|provided|as|given)\b")
 
@@ -74,6 +75,7 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
         if inline_only and slot.display and found.string[found.end() :].strip(" :,") and found[0].lower() != "given":
             continue
         closed = found.lastgroup in ("case", "cites") and slot.display and "," in rest
+        closed = closed or (slot.display and _NEW_CLAUSE.search(rest) and not _TO_ZERO.search(rest))
         if mood in ("imposes", "assumes") and found[0].lower() in ("have", "for", "with", "write"):
             continue
         mood = "" if closed else found.lastgroup  # type: ignore[assignment]
@@ -84,7 +86,7 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
     was_trailing = bool(shown) and not since.strip() and cue_of(sentence, shown[-1], previous).trailing
     return Cue(
         "assumes" if sentence.assumed else mood,
-        to_zero=bool(_TO_ZERO.search(previous[-200:] + before)),
+        to_zero=bool(_TO_ZERO.search(("" if SLOT.search(previous[-12:]) else previous[-200:]) + before)),
         solves=bool(_SOLVES.search(before)),
         denied=bool(_DENIES.search(around)) or sentence.text.rstrip().endswith("?"),
         loose=bool(_APPROXIMATES.search(around)),

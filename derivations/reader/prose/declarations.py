@@ -41,10 +41,14 @@ class Declarer:
         declaring = {number for number in named if sentence.slots[number].chain.signs}
         for mention in mentions(sentence, set(named), declaring):
             subjects = [name for number in mention.slots for name in named[number]] or self.last
+            if not mention.slots and len(subjects) > 1 and mention.predicate.startswith((" is", " has")):
+                continue
             lasting = CASE_SENTENCES if _CONDITIONAL.search(mention.lead[-80:]) else None
             with suppress(UnreadableError):
                 Description(scope, sentence, mention, named, lasting).apply(subjects)
-        self.last = [name for found in named.values() for name in found] or self.last
+        self.last = [name for found in named.values() for name in found]
+        if any(slot.display for slot in sentence.slots):
+            self.last = []
         self._conventions(sentence, named)
         return done
 

@@ -74,7 +74,7 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
             yield Mention(numbers, shared, "", lead)
         yield Mention(numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead)
     for pronoun in _PRONOUN.finditer(text):
-        if not any(match.start() < pronoun.start() for match in found):
+        if re.fullmatch(r"(?i)\s*((we )?(assume|suppose)( that)? )?", text[: pronoun.start()]):
             later = [group[0].start() for group in subjects]
             yield Mention((), "", _predicate(sentence, pronoun.end(), later[:1]), text[: pronoun.start()])
 

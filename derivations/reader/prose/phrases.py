@@ -30,8 +30,8 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
 FORMS: dict[Form, re.Pattern[str]] = {
     "row": _any(r"row[ -]vectors?"),
     "square": _any(r"square( \w+)? matri(x|ces)|square$"),
-    "vector": _any(r"vectors?"),
-    "matrix": _any(r"matri(x|ces)"),
+    "vector": _any(r"vectors?(?![ -](space|field|form|notation|machine|norm|product))"),
+    "matrix": _any(r"matri(x|ces)(?![ -](product|form|notation|mult|norm|element|entr))"),
     "scalar": _any(
         r"scalars?|numbers?|reals?(?!-valued f| (sym|squ|mat|vec))|real-valued(?! f)|integers?|constants?$|"
         r"(learning |decay )?rates?|step[ -]?(size|length)s?|temperature|tolerance|threshold|standard deviations?"

@@ -31,8 +31,8 @@ class View:
     """Whether letters that usually name positive numbers, such as σ and λ, do so."""
     chances: Literal["defined", "model", "opaque"] = "defined"
     layout: Layout = "column"
-    without: frozenset[str] = frozenset()
-    """Names whose definitions are set aside."""
+    size: tuple[str, int] = ("", 0)
+    """A letter that names one of the unstated sizes, and which one."""
 
 
 @dataclass
@@ -247,8 +247,6 @@ class _Closure:
         self.candidates |= dict.fromkeys(known.facts)
         for size in known.size:
             self._reach(size)
-        if key in draft.view.without:
-            return
         if not draft.view.definitions:
             return
         for fact in reversed(known.definitions):

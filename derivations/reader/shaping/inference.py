@@ -120,8 +120,10 @@ class Inference:
                 rows, columns = self._value(base)
                 self._index(index, rows if axis == "row" else columns)
                 return (t.ONE, columns) if axis == "row" else (rows, t.ONE)
-            case drafts.Filled(kind, _, size):
-                side = Unknown()
+            case drafts.Filled(kind, name, size):
+                side: Size = Unknown()
+                if kind == "ones" and "1" not in name:
+                    side = self.counts.setdefault((name, 0), side)
                 self._wishes += [(side, size)] if size is not None else []
                 extents = {"identity": (side, side), "ones": (side, t.ONE), "zeros": anything()}
                 return self.filled.setdefault(id(term), extents[kind])

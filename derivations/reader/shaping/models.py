@@ -31,12 +31,12 @@ def with_definitions(draft: Draft, term: Term, depth: int = 0) -> Term:
     if not isinstance(term, Chance):
         return t.map_children(term, lambda child: with_definitions(draft, child, depth))
     draft.unused.add("chances")
-    if draft.view.chances == "model" or depth > DEPTH_LIMIT or drafts.key(term) in draft.view.without:
+    if draft.view.chances == "model" or depth > DEPTH_LIMIT:
         return term
     for fact in reversed(draft.scope.get(drafts.key(term)).definitions):
         definition = fact.statement
         assert isinstance(definition, t.Relation) and isinstance(definition.left, Chance)
-        values = _match(definition.left, term)
+        values = match(definition.left, term)
         if values is not None and draft.counts(fact):
             for guess in fact.guesses:
                 draft.guess(guess)
@@ -53,7 +53,7 @@ def _measure(draft: Draft, term: t.Divergence | t.Entropy, depth: int) -> Term:
     return term
 
 
-def _match(pattern: Chance, actual: Chance) -> dict[Term, Term] | None:
+def match(pattern: Chance, actual: Chance) -> dict[Term, Term] | None:
     def order(event: Term) -> str:
         return drafts.letter_of(event.variable) if isinstance(event, t.Outcome) else ""
 

@@ -19,6 +19,8 @@ from derivations.reader.shaping.sizes import Extent, Size, Unknown, is_scalar, r
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
+_SIZE_LETTERS = frozenset("nNmMdDkKpPTCB")
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -28,6 +30,21 @@ class Problem:
     context: t.Context
     draft: Draft
     inference: Inference
+    unstated_sizes: int
+
+    @property
+    def possible_sizes(self) -> list[tuple[str, int]]:
+        """The ways in which a letter of the claim, such as the n of tr(I) = n, may be a size."""
+        priors = self.inference.priors
+        stated = {str(size) for key in priors.present for size in priors.known(key).size}
+        letters = [
+            key
+            for key in self.draft.primitives(self.draft.claim)
+            if key in _SIZE_LETTERS and key not in stated and key not in self.inference.ranges
+            and is_scalar(self.inference.extents.get(key, (t.ONE, t.ONE)))
+            and (not priors.known(key).form or key in priors.scope.dimensions)
+        ]
+        return [(letter, place) for letter in letters[:2] for place in range(min(self.unstated_sizes, 3))]
 
     @cached_property
     def names(self) -> dict[str, Term]:
@@ -91,6 +108,7 @@ class _Settler:
         sizes += [n for part in everything if isinstance(part, drafts.Stacked) for n in part.counts]
         sizes += [p.length for p in everything if isinstance(p, drafts.Filled) and p.length is not None]
         counted = {s.name for size in (*limits, *sizes) for s in t.walk(size) if isinstance(s, t.Symbol)}
+        counted |= {self.draft.view.size[0]} - {""}
         self.indices = set(inference.ranges) - counted
         self.dimensions = (counted | self.draft.scope.dimensions) - self.indices
         self.dimensions -= {key for key in self.priors.present if not is_scalar(inference.extents.get(key, (t.ONE, t.ONE)))}
@@ -111,7 +129,7 @@ class _Settler:
             index = t.Symbol(name, kind="index")
             if index in used and index not in ranged:
                 facts.append(t.Within(index, t.Range(t.ONE, self.size(self.inference.ranges[name]))))
-        return Problem(claim, t.Context().assume(*facts), self.draft, self.inference)
+        return Problem(claim, t.Context().assume(*facts), self.draft, self.inference, len(self.fresh))
 
     def size(self, size: Size) -> Term:
         size = resolved(size)
@@ -122,6 +140,8 @@ class _Settler:
         if size not in self.fresh:
             letters = (letter + "'" * primes for primes in count() for letter in "nmdpqr")
             name = next(letter for letter in letters if letter not in self.taken)
+            named, place = self.draft.view.size
+            name = named if named and place == len(self.fresh) else name
             self.taken.add(name)
             self.fresh[size] = t.Symbol(name, kind="dimension")
         return self.fresh[size]
