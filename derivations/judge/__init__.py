@@ -2,6 +2,7 @@
 
 from derivations.judge.edits import Edit, edits
 from derivations.judge.judgement import Judgement, Verdict
-from derivations.judge.verdicts import EngineBug, judge, plausible
+from derivations.judge.sampler import EngineBug
+from derivations.judge.verdicts import judge, plausible
 
 __all__ = ["Edit", "EngineBug", "Judgement", "Verdict", "edits", "judge", "plausible"]

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from itertools import combinations, islice
 
 from derivations import numeric
 from derivations import terms as t
+from derivations.judge.sampler import Sampler
 from derivations.terms.statements import PropertyName
 
 _MOST_TRIES = 24
-_EFFORTS: tuple[numeric.Effort, ...] = ("glance", "full")
+
 _SQUARE: tuple[PropertyName, ...] = (
     "symmetric",
     "invertible",
@@ -22,11 +22,10 @@ _SQUARE: tuple[PropertyName, ...] = (
 
 
 def hint(claim: t.Term, context: t.Context) -> str | None:
-    deadline = time.process_time() + numeric.SECONDS / 2
+    sample = Sampler(claim, share=0.4)
     for extra in islice(_candidates(claim, context), _MOST_TRIES):
         assumed = context.assume(extra)
-        reports = (numeric.sample(claim, assumed, effort, deadline) for effort in _EFFORTS)
-        if all(report.outcome == "agrees" for report in reports):
+        if sample(assumed, "glance").outcome == "agrees" == sample(assumed).outcome:
             return f"holds if {in_words(extra)}"
     return None
 

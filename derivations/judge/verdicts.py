@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from functools import partial
 
 from derivations import numeric
 from derivations import terms as t
 from derivations.judge import hints
 from derivations.judge.judgement import Judgement
+from derivations.judge.sampler import EngineBug, Sampler
 
 MOST_PARTS = 20_000
 _TOO_DEEP = "it is nested too deeply; name some of its parts"
@@ -24,10 +24,6 @@ _FAILURES = {
 }
 
 
-class EngineBug(AssertionError):
-    """The algebra proved a claim that NumPy refutes, or sampling broke down."""
-
-
 def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Judgement:
     """Decide a step.
 
@@ -39,7 +35,7 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
         return flawed
     if step.role in ("definition", "premise"):
         return Judgement("given", _GIVEN[step.role])
-    sample = _Sampler(claim, cross_check)
+    sample = Sampler(claim, cross_check)
     unproved = None
     if step.role == "cited" or cross_check:
         report = sample(context)
@@ -77,25 +73,7 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
 
 def plausible(claim: t.Term, context: t.Context) -> bool:
     """Whether a claim survives one small batch of worlds. This is a filter, and no verdict."""
-    return _flaw(claim) is None and _Sampler(claim)(context, "glance").outcome == "agrees"
-
-
-class _Sampler:
-    """All the sampling of one step, under one clock."""
-
-    def __init__(self, claim: t.Term, strict: bool = False) -> None:
-        self._claim, self._strict = claim, strict
-        self._deadline = time.process_time() + numeric.SECONDS
-
-    def __call__(self, context: t.Context, effort: numeric.Effort = "full") -> numeric.Report:
-        try:
-            return numeric.sample(self._claim, context, effort, self._deadline)
-        except Exception as error:  # One step that trips the engine must not end a whole check.
-            if self._strict:
-                raise EngineBug(f"sampling {self._claim} failed") from error
-            return numeric.Report(
-                "undecided", f"an engine bug stopped it ({error!r}); please report it"
-            )
+    return _flaw(claim) is None and Sampler(claim)(context, "glance").outcome == "agrees"
 
 
 def _flaw(claim: t.Term) -> Judgement | None:

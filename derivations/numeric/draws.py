@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -78,7 +79,10 @@ class Drawer:
     def sizes(self) -> Iterator[Sizes]:
         """Sets of dimensions: distinct if they may be, small, and each unlike those before it."""
         symbols = self._plan.dimensions
-        count, random = len(symbols), np.random.default_rng(len(symbols))
+        count = len(symbols)
+        if not (count or self._plan.size_facts):
+            yield from repeat({})
+        random = np.random.default_rng(count)
         pool = np.tile(np.arange(2, count + 4), (_CANDIDATES // 10, 1))
         rows = self.admissible(random.permuted(pool, axis=1)[:, :count])
         for top in (count + 3, 12, 40, 130):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 
 from derivations import terms as t
@@ -106,27 +107,50 @@ def _with_requirements(fact: t.Term) -> tuple[t.Term, ...]:
 
 
 def relevant(terms: Iterable[t.Term], context: t.Context) -> tuple[list[t.Term], set[t.Name]]:
-    """The facts that are linked to the terms by shared names, and all the names in them.
-
-    A dimension or an index links nothing but facts about dimensions and indices alone.
-    """
-    facts = list(dict.fromkeys(p for fact in context.facts for p in _with_requirements(fact)))
+    """The facts that are linked to the terms by shared names, and all the names in them."""
     needed: set[t.Name] = set()
     for term in terms:
         needed |= context.dependencies(term) | _also_needed(term, context)
-    waiting = {fact: context.dependencies(fact) for fact in facts if not is_declaration(fact)}
-    waiting |= {fact: frozenset() for fact in facts if is_declaration(fact)}
-    while found := [fact for fact, names in waiting.items() if _bears(fact, names, needed)]:
-        for fact in found:
-            del waiting[fact]
-            body = unwrapped(fact)[0]
-            if isinstance(body, t.Definition):
-                needed |= _also_needed(fact, context)
-            elif isinstance(body, t.Independent):
-                needed.update(map(t.name_of, body.given))
-            else:
-                needed |= context.dependencies(fact) | _also_needed(fact, context)
-    return [fact for fact in facts if fact not in waiting], needed
+    links = waiting = _links(context)
+    while found := [link for link in waiting if not any(map(needed.isdisjoint, link.triggers))]:
+        waiting = tuple(link for link in waiting if link not in found)
+        needed = needed.union(*(link.brings for link in found))
+    return [link.fact for link in links if link not in waiting], needed
+
+
+@dataclass(frozen=True, eq=False)
+class _Link:
+    """A fact matters once a name from each of its triggers does, and then brings in more names."""
+
+    fact: t.Term
+    triggers: tuple[frozenset[t.Name], ...]
+    brings: frozenset[t.Name]
+
+
+@lru_cache(maxsize=64)
+def _links(context: t.Context) -> tuple[_Link, ...]:
+    pieces = dict.fromkeys(piece for fact in context.facts for piece in _with_requirements(fact))
+    return tuple(_link(fact, context) for fact in pieces)
+
+
+def _link(fact: t.Term, context: t.Context) -> _Link:
+    def named(*variables: t.Variable | t.Apply) -> frozenset[t.Name]:
+        return frozenset(map(t.name_of, variables))
+
+    body = unwrapped(fact)[0]
+    if isinstance(body, t.Definition):
+        return _Link(fact, (named(body.head),), _also_needed(fact, context))
+    if isinstance(body, t.Independent):
+        return _Link(fact, (named(*body.first), named(*body.second)), named(*body.given))
+    names = context.dependencies(fact)
+    if isinstance(body, t.Random | t.Distributed):
+        trigger = named(body.variable)
+    elif isinstance(body, t.TruncatedSvd):
+        trigger = named(body.left, body.values, body.right)
+    else:
+        # A dimension or an index links nothing but facts about dimensions and indices alone.
+        trigger = frozenset(name for name in names if not _is_counter(name)) or names
+    return _Link(fact, (trigger,), names | _also_needed(fact, context))
 
 
 def _also_needed(term: t.Term, context: t.Context) -> frozenset[t.Name]:
@@ -138,17 +162,3 @@ def _also_needed(term: t.Term, context: t.Context) -> frozenset[t.Name]:
 
 def is_declaration(fact: t.Term) -> bool:
     return isinstance(unwrapped(fact)[0], DECLARATIONS)
-
-
-def _bears(fact: t.Term, names: frozenset[t.Name], needed: set[t.Name]) -> bool:
-    match unwrapped(fact)[0]:
-        case t.Definition(head):
-            return t.name_of(head) in needed
-        case t.Random(variable) | t.Distributed(variable):
-            return t.name_of(variable) in needed
-        case t.Independent(first, second):
-            return all(any(t.name_of(v) in needed for v in side) for side in (first, second))
-        case t.TruncatedSvd(_, left, values, right):
-            return not needed.isdisjoint((left, values, right))
-    links = [name for name in names if not _is_counter(name)] or names
-    return not needed.isdisjoint(links)

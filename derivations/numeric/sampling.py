@@ -54,7 +54,10 @@ def sample(
             # A goal that cannot be decided does not keep the next from being refuted.
             with _doubting(doubts):
                 search = Search(goal, context, budget, effort)
-                used |= dict.fromkeys(filter(set(context.facts).__contains__, search.plan.stated))
+                stated = set(search.plan.stated)
+                used |= {
+                    f: None for f in context.facts if not stated.isdisjoint(facts.conjuncts(f))
+                }
                 if (world := search.run()) is not None:
                     return Report("refuted", "", tuple(used), refutation=Refutation(goal, world))
                 added |= search.added

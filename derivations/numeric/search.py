@@ -61,7 +61,8 @@ class Search:
     ) -> None:
         self.goal, self.budget, self.effort = goal, budget, effort
         self.quick = effort != "full"
-        self._context = context.assume(*goal.setting, *goal.premises)
+        extra = (*goal.setting, *goal.premises)
+        self._context = context.assume(*extra) if extra else context
         self._terms = [goal.statement, *goal.premises]
         self.plan = Plan(self._terms, self._context)
         self.added: dict[t.Term, None] = {}
@@ -85,7 +86,8 @@ class Search:
         return bool(kinds[t.Integral] or continuous or (averages and kinds[t.Distribution]))
 
     def _batch_size(self) -> int:
-        if self._is_heavy or self.goal.delicate:
+        glance = self.effort == "glance" and not self.plan.conditions
+        if glance or self._is_heavy or self.goal.delicate:
             return 6
         slow = (t.Derivative, t.Moment, t.Probability, t.Divergence, t.Entropy)
         if self.quick or any(self._kinds[kind] for kind in slow):
@@ -195,9 +197,9 @@ class Search:
             if system is not None:
                 unknowns = sum(draw.numbers[key][0].size for key in system.unknowns)
                 part = draw.taken(np.arange(min(draw.count, 6))) if unknowns > 4 else draw
-                moved, solved = system.solve(part)
+                moved, solved = system.solve(part, enough=3 if self.quick else part.count)
                 if system.push:
-                    moved, solved = replace(system, push=False).solve(moved)
+                    moved, solved = replace(system, push=False).solve(moved, moved.count)
             count, world = self._screen(plan, moved, solved, system, typical=True)
             if world is not None:
                 return True, world
@@ -303,7 +305,7 @@ class Search:
         draw = drawer.draw(sizes, [styles[k % len(styles)] for k in range(count)], seed)
         draw = draw.changed({solving.OFFSET: np.resize(_OFFSETS, count)[:, None, None, None]})
         system = System(plan, self.budget, equations, unknowns, edge)
-        draw, solved = system.solve(draw, iterations=10)
+        draw, solved = system.solve(draw, count, iterations=10)
         world = self._screen(plan, draw, solved, system, typical=False)[1]
         if world is None and not solved.all():
             # A world that stopped short of the edge is still as near to it as we have come.

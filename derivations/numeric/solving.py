@@ -133,7 +133,7 @@ class System:
         slopes = (ahead - residual[:, None]) / steps[:, :, None]
         return np.where(np.isfinite(slopes), slopes, 0).swapaxes(1, 2)
 
-    def solve(self, draw: Draw, iterations: int = 30) -> tuple[Draw, Array]:
+    def solve(self, draw: Draw, enough: int, iterations: int = 30) -> tuple[Draw, Array]:
         """The worlds as near to a solution as they came, and which of them reached one."""
         residual, scale = self._residuals(draw)
         vector, (lower, upper) = self._vector(draw), self._limits(draw)
@@ -143,11 +143,8 @@ class System:
         reached = 0
         for count in range(iterations if self.unknowns else 0):
             # Newton's method is quick where it works; stragglers matter only if few have arrived.
-            if (
-                not len(active)
-                or (count >= 7 and reached >= 2 * len(active))
-                or (count >= 12 and reached)
-            ):
+            awaited = enough if count < 7 else min(enough, 2 * len(active)) if count < 12 else 1
+            if not len(active) or reached >= awaited:
                 break
             part, here, gap = draw.taken(active), vector[active], residual[active]
             jacobian = self._jacobian(part, here, gap)
