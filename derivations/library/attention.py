@@ -21,15 +21,16 @@ Array = NDArray[np.float64]
 
 
 def write(sheet: Sheet) -> None:
-    sheet.problem("The backward pass of attention", points=12)
+    sheet.problem("Scaled dot-product attention", points=12)
     n, m, d, e = sheet.dimensions("n m d e")
     Q, K, V = sheet.matrix("Q", n, d), sheet.matrix("K", m, d), sheet.matrix("V", m, e)
     with sheet.statement():
         sheet.text(
             r"The rows of $Q \in \mathbb{R}^{n \times d}$ are queries, those of "
-            r"$K \in \mathbb{R}^{m \times d}$ are keys, and those of $V \in \mathbb{R}^{m \times e}$ "
-            "are values. Attention scores each query against each key, takes the softmax of each "
-            "row of scores, and averages the values with these weights:"
+            r"$K \in \mathbb{R}^{m \times d}$ are keys, and those of "
+            r"$V \in \mathbb{R}^{m \times e}$ are values. Attention scores each query against each "
+            "key, takes the softmax of each row of scores, and averages the values with these "
+            "weights:"
         )
         S = sheet.define("S", Q * K.T / sqrt(d))
         A = sheet.define("A", softmax(S))
@@ -52,7 +53,8 @@ def write(sheet: Sheet) -> None:
         points=4,
     )
     sheet.text(
-        r"With the exponential taken element-wise and the vector of ones $\mathbf{1}$, the softmax is"
+        r"With the exponential taken element-wise and the vector of ones $\mathbf{1}$, the softmax "
+        "is"
     )
     Z = sheet.define("Z", ones.T * exp(s))
     a = sheet.define("a", exp(s) / Z)

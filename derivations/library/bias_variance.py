@@ -12,6 +12,7 @@ from derivations.sheet import (
     Plot,
     Point,
     Sheet,
+    Term,
     equal,
     expectation,
     independent,
@@ -23,11 +24,10 @@ from derivations.sheet import (
 
 
 def write(sheet: Sheet) -> None:
-    decomposition(sheet)
-    shrinkage(sheet)
+    shrinkage(sheet, decomposition(sheet))
 
 
-def decomposition(sheet: Sheet) -> None:
+def decomposition(sheet: Sheet) -> Term:
     sheet.problem("The bias–variance decomposition", points=6)
     f, h, noise = sheet.scalars("f h varepsilon")
     sigma = sheet.scalar("sigma", positive=True)
@@ -40,8 +40,8 @@ def decomposition(sheet: Sheet) -> None:
         sheet.premise(equal(expectation(noise), 0))
         sheet.premise(equal(expectation(noise**2), sigma**2))
         sheet.text(
-            "The prediction $h$ of a model is random too, since it depends on the training set, but "
-            r"it is independent of $\varepsilon$. Its mean, its bias and its variance are"
+            "The prediction $h$ of a model is random too, since it depends on the training set, "
+            r"but it is independent of $\varepsilon$. Its mean, its bias and its variance are"
         )
         m = sheet.define("m", expectation(h))
         B, V = sheet.define("B", m - f), sheet.define("V", expectation((h - m) ** 2))
@@ -73,9 +73,10 @@ def decomposition(sheet: Sheet) -> None:
         ),
         chances @ np.subtract.outer(predictions, 2.0 + noises) ** 2 @ odds,
     )
+    return risk.result
 
 
-def shrinkage(sheet: Sheet) -> None:
+def shrinkage(sheet: Sheet, decomposed: Term) -> None:
     sheet.problem("A little bias pays", points=6)
     (N,), i = sheet.dimensions("N"), sheet.index("i")
     y, (f, c), sigma = (
@@ -84,7 +85,9 @@ def shrinkage(sheet: Sheet) -> None:
         sheet.scalar("sigma", positive=True),
     )
     with sheet.statement():
-        sheet.text("A model is trained on $N$ independent targets at the same input,")
+        sheet.text(
+            r"A model is trained on $N$ independent targets at the same input, with $\sigma > 0$,"
+        )
         sheet.draw(y[i], normal(f, sigma**2))
         sheet.text(r"and predicts their mean, shrunk by a factor $c \in \mathbb{R}$:")
         h = sheet.define("h", c / N * sum_over(y[i], i, N))
@@ -99,11 +102,12 @@ def shrinkage(sheet: Sheet) -> None:
 
     sheet.part("The best factor", "Which $c$ has the least expected squared error?", points=3)
     sheet.text("By the first problem, the error is")
-    risk = sheet.let("R", V.head + B.head**2 + sigma**2).use(V, B)
+    risk = sheet.let("R", decomposed).use(V, B)
     best = risk.minimize(c, name="c^*")
     sheet.text(
-        "This is always less than 1, so the unbiased prediction is never the best. More data or "
-        "less noise bring it closer to 1."
+        "This is always less than 1, so the unbiased prediction is never the best. It cannot be "
+        "used as it stands, since it needs the unknown $f$, but it shows why a penalty on the "
+        "weights can help."
     )
 
     values, grid = {"f": 1.0, "sigma": 1.0, "N": 2}, np.linspace(0, 1.3, 27)

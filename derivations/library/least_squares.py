@@ -15,7 +15,7 @@ from derivations.sheet import (
 
 
 def write(sheet: Sheet) -> None:
-    sheet.problem("Least squares", points=10)
+    sheet.problem("Fitting a linear model", points=10)
     N, d = sheet.dimensions("N d")
     sheet.assume(d < N)
     X, y, w = (

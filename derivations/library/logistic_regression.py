@@ -36,7 +36,7 @@ def write(sheet: Sheet) -> None:
     sheet.check(
         "Finite differences of the logistic function",
         sheet.numpy(slope.result)(a=grid),
-        np.diag(finite_differences(lambda a: 1 / (1 + np.exp(-a)), grid)),
+        np.diag(finite_differences(sigma, grid)),
         tolerance=1e-7,
     )
 
@@ -67,9 +67,10 @@ def write(sheet: Sheet) -> None:
     curvature.apply(rules.take_into_sum, rules.decide_sign).conclude()
     sheet.text(
         "So the Hessian is positive semidefinite and the loss is convex: every stationary point "
-        "is a global minimum. There is no closed form for it, but Newton’s method finds it in a "
-        "few rounds, unless the classes can be separated and there is none."
+        "is a global minimum. It has no closed form, and if the classes can be separated there "
+        "is none. Otherwise Newton’s method usually finds it in a few rounds."
     )
+    sheet.algorithm(newton, "Newton’s method. The rows of $X$ are the inputs")
     sheet.check(
         "Second differences of the loss",
         sheet.numpy(hessian.result)(**values),
@@ -80,6 +81,26 @@ def write(sheet: Sheet) -> None:
         ),
         tolerance=1e-5,
     )
+    slope_there, curvature_there = (
+        sheet.numpy(each.result)(**values) for each in (gradient, hessian)
+    )
+    sheet.check(
+        "One round of the algorithm, against the derived gradient and Hessian",
+        weights - np.linalg.solve(curvature_there, slope_there),
+        newton(inputs, labels, weights, 1),
+    )
+
+
+def sigma(a: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-a)))
+
+
+def newton(X: Array, y: Array, w: Array, T: int) -> Array:
+    for _ in range(T):
+        p = sigma(X @ w)
+        H = X.T @ np.diag(p * (1 - p)) @ X
+        w = w - np.linalg.inv(H) @ X.T @ (p - y)
+    return w
 
 
 def cross_entropy(w: Array, inputs: Array, labels: Array) -> float:

@@ -18,16 +18,16 @@ Array = NDArray[np.float64]
 
 
 def write(sheet: Sheet) -> None:
-    sheet.problem("Maximum likelihood for a multinomial", points=8)
+    sheet.problem("A loaded die", points=8)
     (K,), k = sheet.dimensions("K"), sheet.index("k")
     theta, n = sheet.family("theta", K), sheet.family("n", K)
     sheet.assume(theta[k] > 0, n[k] > 0)
     normalised = equal(sum_over(theta[k], k, K), 1)
     with sheet.statement():
         sheet.text(
-            r"A die with $K$ faces shows face $k$ with an unknown probability $\theta_k > 0$, where "
-            f"${normalised}$. In independent throws, face $k$ came up $n_k > 0$ times. The number "
-            "of throws is"
+            r"A die with $K$ faces shows face $k$ with an unknown probability $\theta_k > 0$, "
+            f"where ${normalised}$. In independent throws, face $k$ came up $n_k > 0$ times. The "
+            "number of throws is"
         )
         N = sheet.define("N", sum_over(n[k], k, K))
     counts = np.array([7.0, 3.0, 4.0, 10.0])
@@ -61,7 +61,7 @@ def write(sheet: Sheet) -> None:
     sheet.text("Call the estimate")
     estimate = sheet.family(r"\hat{\theta}", K)
     sheet.define(estimate[k], best.result)
-    sheet.text("Any other probabilities raise the log likelihood by")
+    sheet.text("Any other probabilities change the log likelihood by")
     sheet.assume(normalised)
     gain = sheet.let("G", sum_over(n[k] * log(theta[k] / estimate[k]), k, K))
     gain.apply(rules.bound_by_tangent, rules.unfold(estimate), rules.split_sum)

@@ -10,7 +10,7 @@ Array = NDArray[np.float64]
 
 
 def write(sheet: Sheet) -> None:
-    sheet.problem("PCA as variance maximisation", points=10)
+    sheet.problem("The directions of greatest spread", points=10)
     (N, d), i = sheet.dimensions("N d"), sheet.index("i")
     x, u, v = sheet.family("x", N, d), sheet.vector("u", d), sheet.vector("v", d)
     with sheet.statement():
@@ -70,7 +70,8 @@ def write(sheet: Sheet) -> None:
 
     sheet.part(
         "The second component",
-        r"Which unit vector $v \in \mathbb{R}^d$ at right angles to this $u$ has the greatest variance?",
+        r"Which unit vector $v \in \mathbb{R}^d$ at right angles to this $u$ has the greatest "
+        "variance?",
         points=3,
     )
     sheet.text(r"There are now two constraints, with multipliers $\nu$ and $\eta$:")

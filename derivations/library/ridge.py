@@ -7,7 +7,7 @@ from derivations.sheet import Sheet, equal, grad, norm
 
 
 def write(sheet: Sheet) -> None:
-    sheet.problem("Ridge regression and its dual", points=10)
+    sheet.problem("Least squares with a penalty", points=10)
     N, d = sheet.dimensions("N d")
     X, y, w = sheet.matrix("X", N, d), sheet.vector("y", N), sheet.vector("w", d)
     penalty = sheet.scalar("lambda", positive=True)
@@ -44,7 +44,7 @@ def write(sheet: Sheet) -> None:
         "$N$ equations.",
         points=4,
     )
-    sheet.text(r"The way to see this is to try such a combination, with $\alpha \in \mathbb{R}^N$:")
+    sheet.text(r"Try such a combination, with $\alpha \in \mathbb{R}^N$:")
     alpha = sheet.vector("alpha", N)
     slope = sheet.recall(grad(cost.head, w))
     with sheet.assuming():

@@ -24,7 +24,7 @@ def write(sheet: Sheet) -> None:
 
 
 def by_entries(sheet: Sheet) -> None:
-    sheet.problem("The softmax and the cross-entropy", points=7)
+    sheet.problem("From scores to a loss", points=7)
     (K,), (i, j, k) = sheet.dimensions("K"), map(sheet.index, "ijk")
     z, p, y = (sheet.family(name, K) for name in "zpy")
     sheet.assume(equal(sum_over(y[k], k, K), 1))
@@ -32,8 +32,8 @@ def by_entries(sheet: Sheet) -> None:
         sheet.text(r"The softmax turns real scores $z_1, \dots, z_K$ into class probabilities,")
         sheet.define(p[k], exp(z[k]) / sum_over(exp(z[i]), i, K))
         sheet.text(
-            r"The targets $y_1, \dots, y_K$ sum to one; often one is 1 and the others are 0. The "
-            "loss is the cross-entropy"
+            r"The targets $y_1, \dots, y_K$ are probabilities too, often one 1 and otherwise 0. "
+            "The loss is the cross-entropy"
         )
         loss = sheet.let("L", -sum_over(y[k] * log(p[k]), k, K))
     scores, targets = np.array([0.3, -1.2, 2.0, 0.7]), np.array([0.1, 0.6, 0.0, 0.3])

@@ -8,13 +8,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from derivations import rules
-from derivations.sheet import Sheet, equal, lagrangian, norm, one_of
+from derivations.sheet import (
+    Axis,
+    Curve,
+    Panel,
+    Plot,
+    Point,
+    Sheet,
+    equal,
+    lagrangian,
+    norm,
+    one_of,
+    prose,
+)
 
 Array = NDArray[np.float64]
 
 
 def write(sheet: Sheet) -> None:
-    sheet.problem("The dual of the support vector machine", points=12)
+    sheet.problem("The widest margin", points=12)
     (N, d), i, k = sheet.dimensions("N d"), sheet.index("i"), sheet.index("k")
     x, y, alpha = sheet.family("x", N, d), sheet.family("y", N), sheet.family("alpha", N)
     w, b = sheet.vector("w", d), sheet.scalar("b")
@@ -71,8 +83,8 @@ def write(sheet: Sheet) -> None:
 
     sheet.part("The classifier", "How does $b$ follow from the best multipliers?", points=3)
     sheet.text(
-        "At the optimum the Lagrangian equals the cost, so each of its other terms is zero. A point "
-        r"$x_k$ with $\alpha_k > 0$, called a support vector, therefore lies on the margin:"
+        "At the optimum the Lagrangian equals the cost, so each of its other terms is zero. A "
+        r"point $x_k$ with $\alpha_k > 0$, called a support vector, therefore lies on the margin:"
     )
     sheet.assume(one_of(y[i], -1, 1))
     on_margin = sheet.derive(equal(y[k] * (w.T * x[k] + b), 1)).solve(b)
@@ -81,11 +93,31 @@ def write(sheet: Sheet) -> None:
         "Only the support vectors count towards $w$ and $b$; the other points could be dropped."
     )
     support = int(np.argmax(multipliers)) + 1
+    plane = [*sheet.numpy(w)(**values), sheet.numpy(on_margin.value)(**values, k=support)]
+    draw(sheet, points, labels, plane)
     sheet.check(
         "The hyperplane from the best multipliers, against that of the least cost",
-        [*sheet.numpy(w)(**values), sheet.numpy(on_margin.value)(**values, k=support)],
+        plane,
         [*normal, offset],
         tolerance=1e-5,
+    )
+
+
+def draw(sheet: Sheet, points: Array, labels: Array, plane: list[float]) -> None:
+    across = [-1.5, 3.5]
+    below, middle, above = (
+        [(level - plane[2] - plane[0] * at) / plane[1] for at in across] for level in (-1, 0, 1)
+    )
+    marks = (
+        Curve(across, middle, prose(r"$w^\top x + b = 0$"), colour=0),
+        Curve(across, below, prose(r"$w^\top x + b = \pm 1$"), "dashed", 0),
+        Curve(across, above, style="dashed", colour=0),
+        *(Point(a, b, prose(f"${y:+.0f}$")) for (a, b), y in zip(points, labels, strict=True)),
+    )
+    sheet.figure(
+        Plot((Panel(marks, Axis(limits=(-1.5, 3.5)), Axis(limits=(-1.5, 3.5))),)),
+        "The hyperplane that the dual finds for six points. The support vectors lie on the "
+        "dashed lines.",
     )
 
 

@@ -23,15 +23,15 @@ Activation = Callable[[Array], Array]
 
 
 def write(sheet: Sheet) -> None:
-    sheet.problem("Backpropagation through two layers", points=10)
+    sheet.problem("A network with one hidden layer", points=10)
     d, m, K = sheet.dimensions("d m K")
     x, t, phi = sheet.vector("x", d), sheet.vector("t", K), sheet.function("phi")
     W1, b1 = sheet.matrix("W_1", m, d), sheet.vector("b_1", m)
     W2, b2 = sheet.matrix("W_2", K, m), sheet.vector("b_2", K)
     with sheet.statement():
         sheet.text(
-            r"A network maps an input $x \in \mathbb{R}^d$ through $m$ hidden units to $K$ outputs, "
-            r"which should match a target $t \in \mathbb{R}^K$. Its parameters are "
+            r"A network maps an input $x \in \mathbb{R}^d$ through $m$ hidden units to $K$ "
+            r"outputs, which should match a target $t \in \mathbb{R}^K$. Its parameters are "
             r"$W_1 \in \mathbb{R}^{m \times d}$, $b_1 \in \mathbb{R}^m$, "
             r"$W_2 \in \mathbb{R}^{K \times m}$ and $b_2 \in \mathbb{R}^K$, and the activation "
             r"function $\phi$ acts element-wise:"
@@ -42,7 +42,7 @@ def write(sheet: Sheet) -> None:
         L = sheet.define("L", Fraction(1, 2) * norm(y - t) ** 2)
 
     generator = np.random.default_rng(0)
-    sizes = {"W_1": (4, 3), "b_1": 4, "W_2": (2, 4), "b_2": 2}
+    sizes = {"W_1": (4, 3), "b_1": (4,), "W_2": (2, 4), "b_2": (2,)}
     parameters = {name: generator.normal(size=size) for name, size in sizes.items()}
     example = {"x": generator.normal(size=3), "t": generator.normal(size=2)}
     measured = np.concatenate([measure({**parameters, **example}, name) for name in sizes])
@@ -61,8 +61,8 @@ def write(sheet: Sheet) -> None:
         points=3,
     )
     sheet.text(
-        r"With the Kronecker delta $\delta_{ik}$, which is 1 if $i = k$ and 0 otherwise, the weight "
-        "moves just one entry of $z$:"
+        r"With the Kronecker delta $\delta_{ik}$, which is 1 if $i = k$ and 0 otherwise, the "
+        "weight moves just one entry of $z$:"
     )
     moved = sheet.derive(grad(z[i], W1[k, j])).apply(
         rules.unfold, rules.write_out_entries(sheet.index("l"))
@@ -78,6 +78,7 @@ def write(sheet: Sheet) -> None:
     )
 
     sheet.part("The backward pass", "Find the gradients of $L$ in all the parameters.", points=5)
+    sheet.text(r"Each layer works as in (a). Write $\odot$ for the element-wise product.")
     sheet.figure(computation_graph(sheet, L, [x, t]), "The computation graph of the loss.")
     for name, rule in sheet.backpropagate(L, [W1, b1, W2, b2]).items():
         values[python_name(name.name)] = sheet.numpy(rule)(**values)
@@ -98,7 +99,8 @@ def write(sheet: Sheet) -> None:
 
     sheet.part(
         "Starting from zero",
-        "Write the gradient in $W_1$ without other gradients. What if training starts at $W_2 = 0$?",
+        "Write the gradient in $W_1$ without other gradients. What if training starts at "
+        "$W_2 = 0$?",
         points=2,
     )
     sheet.text("Substituting the rules into one another,")
@@ -109,6 +111,12 @@ def write(sheet: Sheet) -> None:
     sheet.text(
         "The error reaches the first layer only through $W_2$. While that is zero, the first "
         "layer does not move."
+    )
+    sheet.check(
+        "The same finite differences",
+        np.ravel(sheet.numpy(first.result)(**values)),
+        measure({**parameters, **example}, "W_1"),
+        tolerance=1e-7,
     )
 
 
@@ -126,7 +134,11 @@ def gradients(
     h = phi(z)
     y_bar = W_2 @ h + b_2 - t
     z_bar = (W_2.T @ y_bar) * phi_prime(z)
-    return np.outer(z_bar, x), z_bar, np.outer(y_bar, h), y_bar
+    W_bar_1 = np.outer(z_bar, x)
+    b_bar_1 = z_bar
+    W_bar_2 = np.outer(y_bar, h)
+    b_bar_2 = y_bar
+    return W_bar_1, b_bar_1, W_bar_2, b_bar_2
 
 
 def loss(x: Array, t: Array, W_1: Array, b_1: Array, W_2: Array, b_2: Array) -> float:

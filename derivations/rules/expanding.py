@@ -139,6 +139,7 @@ def add_and_subtract(term: Term, context: Context, middle: Term) -> Term | None:
 @rule("square of a sum", tidies=False)
 def expand_square(term: Term, context: Context) -> Term | None:
     """(a + b)² = a² + 2ab + b², and ‖a + b‖² = ‖a‖² + 2aᵀb + ‖b‖², leaving a and b closed."""
+    cross: Term
     match term:
         case t.Pow(t.Add((*first, last)), t.TWO) if term.is_scalar:
             a, b = _bracketed(first), _unsigned(last)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from derivations import terms as t
+from derivations.algebra import prove
 from derivations.rules.dependence import depends
 from derivations.rules.expanding import Selector, expanded
 from derivations.rules.factoring import common_scale
@@ -102,12 +103,7 @@ def sift(term: Term, context: Context) -> Term | None:
     sifted, rest = [], []
     for parts in monomials(term.body):
         for base, power in parts.scalars:
-            if (
-                isinstance(base, t.Call)
-                and base.name == "delta"
-                and term.variable in base.arguments
-            ):
-                other = base.arguments[base.arguments[0] == term.variable]
+            if power > 0 and (other := _picked(base, term, context)) is not None:
                 without = parts * Monomial(UNIT, ((base, -power),))
                 sifted.append(t.substitute(without.term, {term.variable: other}))
                 break
@@ -116,6 +112,18 @@ def sift(term: Term, context: Context) -> Term | None:
     if not sifted:
         return None
     return build.add(*sifted, *([replace(term, body=build.add(*rest))] if rest else []))
+
+
+def _picked(factor: Term, whole: t.Sum, context: Context) -> Term | None:
+    """The k of a factor δᵢₖ, if the sum over i reaches it. An index is taken to share its range."""
+    index = whole.variable
+    if not (isinstance(factor, t.Call) and factor.name == "delta" and index in factor.arguments):
+        return None
+    other = factor.arguments[factor.arguments[0] == index]
+    if context.depends_on(other, index):
+        return None
+    is_index = isinstance(other, t.Symbol) and other.kind == "index"
+    return other if is_index or prove(t.Within(other, whole.domain), context) else None
 
 
 @rule("drop what does not depend on {all}", reach="whole")

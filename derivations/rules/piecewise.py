@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 
 from derivations import terms as t
 from derivations.algebra import prove
@@ -13,7 +15,7 @@ from derivations.rules.tidy import tidy
 from derivations.terms import Context, Sign, Term, build
 
 _OPPOSITE: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-_COMPARE = {
+_COMPARE: dict[Sign, Callable[[Fraction, Fraction], bool]] = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt,
     "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
@@ -36,8 +38,11 @@ def truth(condition: Term, context: Context) -> bool | None:
         return None
     sides = condition.left, condition.right
     values = [side if isinstance(side, t.Label) else build.rational_value(side) for side in sides]
-    if values[0] is not None and values[1] is not None:
-        return bool(_COMPARE[condition.sign](*values))
+    match values:
+        case [Fraction() as left, Fraction() as right]:
+            return _COMPARE[condition.sign](left, right)
+        case [t.Label() | Fraction(), t.Label() | Fraction()] if condition.sign in ("=", "!="):
+            return (values[0] == values[1]) == (condition.sign == "=")
     return True if prove(condition, context) else False if prove(contrary, context) else None
 
 

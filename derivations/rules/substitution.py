@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TypeGuard
 
 from derivations import terms as t
 from derivations.rules.monomials import (
@@ -18,6 +17,7 @@ from derivations.rules.monomials import (
 )
 from derivations.rules.moves import NotApplicable, Rewrite, Rule, listing, rule
 from derivations.rules.piecewise import chosen_branch
+from derivations.rules.tidy import tidy, tidy_node
 from derivations.terms import Context, Term, build
 
 Named = t.Symbol | t.Member | t.Apply | t.Family | t.Function
@@ -145,7 +145,7 @@ def use_equations(equations: Mapping[Term, Term], reason: str) -> Rule:
         """Replace a left side by its right side."""
         after = term
         for old, new in equations.items():
-            changed = _replaced_instance(after, old, new, context)
+            changed = _replaced_instance(after, old, new, _free_indices(old), context)
             if changed is not None:
                 after = changed
                 if not isinstance(term, t.Mul):
@@ -155,19 +155,39 @@ def use_equations(equations: Mapping[Term, Term], reason: str) -> Rule:
     return Rule("use", reason.replace("{", "{{").replace("}", "}}"), use)
 
 
-@rule("by hypothesis", reach="innermost")
+@rule("by hypothesis", reach="whole", tidies=False)
 def use_hypotheses(term: Term, context: Context, *subjects: Term) -> Rewrite | None:
-    """Each assumed equation is used from left to right; or those with the given left sides."""
-    for fact in context.of_type(t.Relation):
-        if fact.sign == "=" and (not subjects or fact.left in subjects):
-            after = _replaced_instance(term, fact.left, fact.right, context)
-            if after is not None:
-                return Rewrite(after, f"${fact}$")
-    return None
+    """Each assumed equation is used from left to right; or those with the given left sides.
+
+    An equation says nothing of other values of its variables, as under a derivative by one.
+    """
+    used: dict[str, None] = {}
+
+    def rewritten(part: Term, facts: list[Term]) -> Term:
+        if isinstance(part, t.Derivative | t.Binder | t.At):
+            owner = part.variable.base if isinstance(part.variable, t.Entry) else part.variable
+            facts = [f for f in facts if not context.depends_on(f, build.as_variable(owner))]
+        after = t.map_children(part, lambda child: rewritten(child, facts))
+        part = part if after is part else tidy_node(after, context)
+        for fact in facts:
+            equation, free = fact, []
+            while isinstance(equation, t.Every):
+                free.append(equation.variable)
+                equation = equation.body
+            if isinstance(equation, t.Relation) and equation.sign == "=":
+                if not subjects or equation.left in subjects:
+                    found = _replaced_instance(part, equation.left, equation.right, free, context)
+                    if found is not None:
+                        used[f"${equation}$"] = None
+                        return tidy(found, context, frozenset(t.walk(part)) - {part})
+        return part
+
+    return Rewrite(rewritten(term, list(context.facts)), "; ".join(used))
 
 
-def _replaced_instance(term: Term, old: Term, new: Term, context: Context) -> Term | None:
-    indices = sorted(filter(_is_index, t.names_in(old)), key=str)
+def _replaced_instance(
+    term: Term, old: Term, new: Term, indices: Sequence[Term], context: Context
+) -> Term | None:
     for renaming in _renamings(indices, term):
         after = replaced(term, t.substitute(old, renaming), t.substitute(new, renaming), context)
         if after is not None:
@@ -175,15 +195,15 @@ def _replaced_instance(term: Term, old: Term, new: Term, context: Context) -> Te
     return None
 
 
-def _is_index(name: object) -> TypeGuard[t.Symbol]:
-    return isinstance(name, t.Symbol) and name.kind == "index"
+def _free_indices(term: Term) -> list[t.Symbol]:
+    indices = (n for n in t.names_in(term) if isinstance(n, t.Symbol) and n.kind == "index")
+    return sorted(indices, key=str)
 
 
 def _renamings(indices: Sequence[Term], term: Term) -> Iterator[dict[Term, Term]]:
     """Every way to give the indices those that are free in the term, after leaving them alone."""
     yield {}
-    free = sorted(filter(_is_index, t.names_in(term)), key=str)
-    for chosen in product(free, repeat=len(indices)) if indices else ():
+    for chosen in product(_free_indices(term), repeat=len(indices)) if indices else ():
         yield dict(zip(indices, chosen, strict=True))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import TypeVar
 
 from derivations import rules
 from derivations import terms as t
@@ -11,16 +11,17 @@ from derivations.algebra import prove
 from derivations.rules.moves import Move
 from derivations.sheet.derivation import Derivation
 from derivations.sheet.entries import ScriptError
+from derivations.sheet.optimisation import Goal
 from derivations.sheet.sheet import Sheet
 from derivations.terms import Relation, Step, Term, build
 
-Goal = Literal["min", "max"]
+Multiplier = TypeVar("Multiplier", bound=Term)
 
 
 def lagrangian(
     sheet: Sheet,
     objective: Term,
-    constraints: Mapping[Term, Term],
+    constraints: Mapping[Multiplier, Term],
     goal: Goal = "min",
     name: str = r"\mathcal{L}",
 ) -> Derivation:
@@ -102,7 +103,11 @@ def _adopt(sheet: Sheet, unknown: Term, value: Term) -> None:
     if isinstance(unknown, t.Variable):
         sheet.record.context = sheet.record.context.assume(t.Definition(unknown, value))
     else:
-        sheet.assume(build.equal(unknown, value))
+        fact: Term = build.equal(unknown, value)
+        for index, count in _ranges(unknown):
+            if isinstance(index, t.Symbol):
+                fact = t.Every(fact, index, t.Range(t.ONE, count))
+        sheet.assume(fact)
 
 
 def _show_curvature(sheet: Sheet, goal: Goal, slope: Derivation, variable: Term) -> None:
@@ -110,7 +115,7 @@ def _show_curvature(sheet: Sheet, goal: Goal, slope: Derivation, variable: Term)
     if _is_coupled(slope.result, variable):
         cause = f"this derivative holds others of the kind of {variable}; use one vector for all"
         raise ScriptError(cause, slope.result)
-    alone = "No other unknown appears in it, and the" if _ranges(variable) else "The"
+    alone = "It holds none of the other variables, and the" if _ranges(variable) else "The"
     sheet.text(f"{alone} {'second derivative' if variable.is_scalar else 'Hessian'} is")
     curvature = slope.derivative(variable).apply(rules.decide_sign).claim
     shape = "convex" if goal == "min" else "concave"

@@ -191,7 +191,9 @@ class Sheet(Declarations):
             raise ScriptError("the loss must be defined in terms of other symbols", loss)
         record.context = record.context.assume(*bars)
         record.adjoints.update({bar.head: bar.body for bar in bars})
-        explanation = f"A bar marks the gradient of the loss in a variable, as in ${bars[-1]}$."
+        computed = [adjoint(s) for s in record.context.definitions if isinstance(s, t.Symbol)]
+        example = next((bar for bar in reversed(bars) if bar.head in computed), bars[-1])
+        explanation = f"A bar marks the gradient of the loss in a variable, as in ${example}$."
         record.entries.append(Prose(explanation, explains_bars=True))
         self.text(
             "Going through the graph backwards, each variable collects one term from each arrow "
