@@ -28,8 +28,8 @@ from derivations.algebra.translating.scope import Scope, Vocabulary
 SignName = Literal["positive", "negative", "nonnegative", "nonpositive", "zero", "nonzero"]
 Result = TypeVar("Result")
 
-WORK, WORK_PER_ATTEMPT = 120_000, 60_000
-"""In products of two monomials, each of which takes a few microseconds."""
+WORK, WORK_PER_ATTEMPT = 60_000, 30_000
+"""Counted in monomials handled; the whole budget is about a second and a half."""
 MOST_UNROLLED = 8
 
 SIGN_NAMES: dict[int, SignName] = {
@@ -55,10 +55,10 @@ def prove(claim: t.Term, context: t.Context) -> bool:
     if not t.is_well_shaped(claim):
         return False
     general = generalised(claim, context)
-    if general is not None and _proves(general, context, WORK // 20):
+    if general is not None and _proves(general, context, WORK // 10):
         return True
     return _proves(claim, context, WORK) or any(
-        _proves(other, context, WORK // 20) for other in unrolled(claim, context)
+        _proves(other, context, WORK // 10) for other in unrolled(claim, context)
     )
 
 
@@ -74,7 +74,7 @@ def sign_of(term: t.Term, context: t.Context) -> SignName | None:
         return ZERO if rational.is_zero(value) else signs.sign(value, signs.SEARCH)
 
     possible = NEGATIVE | ZERO | POSITIVE
-    for sign in _attempts(term, context, WORK // 4, find) if t.is_well_shaped(term) else ():
+    for sign in _attempts(term, context, WORK // 3, find) if t.is_well_shaped(term) else ():
         possible &= sign
         if possible in signs.SINGLE:
             break

@@ -412,7 +412,7 @@ EQUIVALENCES = [
         equal(argmax(-((a - b) ** 2), a), b),
         equal(argmin(-((a - b) ** 2), a), b),
         equal(argmin(a**3, a), 0),
-        equal(argmin(a**2 - log(a**2 - 1) * 0 + 1 / a**2 - 2 * a * 0, a), 0),
+        equal(argmin(a**2 - 1 / a**2, a), 0),
     ),
     row(
         argmax(p * log(z) + q * log(1 - z), z, t.Interval(t.ZERO, t.ONE, True, True)),
@@ -598,7 +598,122 @@ PROBABILITY = [
     ),
 ]
 
-ROWS = [*SCALARS, *SIGNS, *MATRICES, *DERIVATIVES, *EQUIVALENCES, *INTEGRALS, *PROBABILITY]
+
+gs, labels = t.Family("g", t.SCALAR, (N,)), [each(t.Within(f[i], choices(-1, 1))) for f in (ts, zs)]
+SERIES = [
+    row(total(ts[i]), ts[1] + sum_over(ts[i], i, N, 2), sum_over(ts[i], i, N, 2)),
+    row(total(ts[i]), ts[N] + sum_over(ts[i], i, N - 1), ts[1] + sum_over(ts[i], i, N - 1)),
+    row(sum_over(ts[i] - ts[i - 1], i, N, 2), ts[N] - ts[1], ts[1] - ts[N], 0),
+    row(sum_over(ts[i + 1], i, N - 1), total(ts[i]) - ts[1], total(ts[i]) - ts[N]),
+    row(total(i**2), N * (N + 1) * (2 * N + 1) / 6, N * (N + 1) / 2),
+    row(
+        sum_over(q**i, i, N - 1, 0),
+        (1 - q**N) / (1 - q),
+        (1 - q ** (N + 1)) / (1 - q),
+        given=unit(q),
+    ),
+    needs(equal(sum_over(q**i, i, oo, 0), 1 / (1 - q)), q < 1, given=[q > 0]),
+    row(total(ts[i] * indicator(relate(i, "!=", k))), total(ts[i]) - ts[k], total(ts[i])),
+    row(
+        gs[k],
+        a * (a * gs[k - 2] + ts[k - 1]) + ts[k],
+        a * gs[k - 2] + ts[k],
+        given=[t.Definition(gs[i], a * gs[i - 1] + ts[i])],
+    ),
+    needs(
+        equal(
+            total(exp(-a * ts[i] * zs[i])),
+            N * exp(-a) + (exp(a) - exp(-a)) * total(indicator(relate(ts[i], "!=", zs[i]))),
+        ),
+        *labels,
+    ),
+    fact(log(total(exp(ts[i]))) >= ts[k], total(ts[i]) >= ts[k]),
+    fact(
+        ts[k] > 0,
+        ts[N] > 0,
+        given=[t.Every(ts[i] > 0, i, t.Range(t.ONE, N - 1)), t.Within(k, t.Range(t.ONE, N - 1))],
+    ),
+]
+
+twice, capture = t.Function("f", t.SCALAR), t.Function("g", t.SCALAR)
+TRAPS = [
+    row(twice(b), b + 2 * a, 3 * b, given=[t.Definition(c, 2 * a), t.Definition(twice(a), a + c)]),
+    row(
+        capture(k),
+        ts[k] * total(ts[j], j),
+        total(ts[j] ** 2, j),
+        given=[t.Definition(capture(i), total(ts[i] * ts[k], k))],
+    ),
+    row(grad(cases((0, equal(a, 0)), (a, None)), a), 1, indicator(relate(a, "!=", 0))),
+    row(grad(absolute(a), a), call("sign", a), 1),
+    fact(grad(a * absolute(a), a) >= 0, grad(a * absolute(a), a) > 0),
+    fact(
+        cases((log(a) ** 2, a > 0), (1, None)) >= 0, cases((log(a) * 0 + a, a > 0), (a, None)) > 0
+    ),
+    row(grad(norm(Q) ** 2, Q), 2 * Q, 0, given=[t.Property(Q, "orthogonal")]),
+    row(grad(c, a), 2 * a, 0, given=[t.Definition(c, a**2), equal(a, 3)]),
+    fact(
+        equal(argmin(a**2, a), 0), equal(argmin(a**2 - a**4, a), 0), equal(argmin(a + 1 / a, a), 1)
+    ),
+    fact(equal(argmin(a - log(a), a), 1), equal(argmin(a - log(a**2) / 2, a), 1)),
+    row(E(z**2), s**2, a**2, given=[t.Distributed(z, normal(0, s**2)), equal(z, a)]),
+    fact(implies(a > 1, a**2 > 1), iff(a > 1, a**2 > 1), implies(equal(t.ONE, 2), a > 0)),
+    fact(iff(equal(exp(a), exp(b)), equal(a, b)), iff(equal(a**2, b**2), equal(a, b))),
+    fact(implies(equal(u, v), equal(X * u, X * v)), iff(equal(u, v), equal(X * u, X * v))),
+    fact(implies(equal(u, 0), equal(u.T * v, 0)), implies(equal(u.T * v, 0), equal(u, 0))),
+    fact(
+        (u - v).T * S * (u - v) >= 0,
+        u.T * S * v >= 0,
+        (u - v).T * S * (u - v) > 0,
+        given=definite(S),
+    ),
+    fact(norm(u + v) <= norm(u) + norm(v), norm(u + v) >= norm(u) + norm(v)),
+    fact(
+        relate(P - gain * X * P, "succ", 0),
+        relate(P - gain * X * P, "succ", P),
+        given=definite(P, R),
+    ),
+    row(S**half * S**half, S, S * S, given=definite(S)),
+    row(call("sin", 2 * a) ** 2, 4 * call("sin", a) ** 2 * (1 - call("sin", a) ** 2), 1),
+    row(
+        call("vec", A * B * S),
+        call("kronecker", S.T, A) * call("vec", B),
+        call("kronecker", A, S.T) * call("vec", B),
+    ),
+    row(tr(call("kronecker", A, R)), tr(A) * tr(R), tr(A) + tr(R)),
+    row(call("kronecker", u, v), call("vec", v * u.T), call("vec", u * v.T)),
+    row(exp(a), 1 + a + t.BigO(a**2, a), 1 + a + t.BigO(a**3, a), 1 + t.BigO(a**2, a)),
+    row(
+        log(det(S + a * A)),
+        log(det(S)) + a * tr(inv(S) * A) + t.BigO(a**2, a),
+        log(det(S)) + t.BigO(a**2, a),
+        given=definite(S),
+    ),
+    fact(
+        equal(a**2, t.BigO(a, a)),
+        equal(sqrt(a), t.BigO(a, a)),
+        equal(a**2 / (a + b), t.BigO(a**2, a)),
+    ),
+    row(
+        product_over(cases((p, ts[i] > 0), (1, None)), i, N),
+        p ** total(indicator(ts[i] > 0)),
+        p**N,
+        given=[p > 0],
+    ),
+    row((a**N) ** 2, a ** (2 * N), a ** (N + 2)),
+]
+
+ROWS = [
+    *SCALARS,
+    *SIGNS,
+    *MATRICES,
+    *DERIVATIVES,
+    *EQUIVALENCES,
+    *INTEGRALS,
+    *PROBABILITY,
+    *SERIES,
+    *TRAPS,
+]
 
 
 def expectations():

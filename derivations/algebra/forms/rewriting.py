@@ -7,6 +7,7 @@ from typing import cast
 
 from derivations.algebra.forms import matching
 from derivations.algebra.forms.polynomials import (
+    IDEMPOTENT,
     Atom,
     Bound,
     Head,
@@ -64,7 +65,8 @@ def replace_atoms(poly: Poly, change: Callable[[Atom], Poly | None]) -> Poly:
     summands = []
     for monomial, coefficient in poly.terms.items():
         changed = [(new[atom], exponent) for atom, exponent in monomial if atom in new]
-        if all(value or exponent < 0 for value, exponent in changed):
+        # A case that is switched off may be undefined; any other 0/0 must be refused.
+        if not any(a.head.kind in IDEMPOTENT and a in new and not new[a] for a, _ in monomial):
             kept = Poly(ring, {tuple(f for f in monomial if f[0] not in new): coefficient})
             powers = (value if exponent == 1 else value**exponent for value, exponent in changed)
             summands.append(ring.multiply([kept, *powers]))

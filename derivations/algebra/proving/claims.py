@@ -11,7 +11,7 @@ from derivations.algebra.forms import assuming, matching, rational, rewriting, s
 from derivations.algebra.forms.polynomials import Head, NoProofError, Poly, Tensor, sorts_of
 from derivations.algebra.forms.ring import NONNEGATIVE, NONZERO, ZERO
 from derivations.algebra.linear import definite, inverses, matrices, ranks
-from derivations.algebra.proving import extrema
+from derivations.algebra.proving import extrema, remainders
 from derivations.algebra.proving.logic import Reasoner
 from derivations.algebra.translating import formulas
 from derivations.algebra.translating.formulas import Formula, Test
@@ -46,6 +46,8 @@ class Claims:
                 )
             case t.Relation(_, "iff" | "implies"):
                 return self._follows(claim)
+            case t.Relation(_, "=") if remainders.has_remainder(claim):
+                return remainders.agree(scope, claim)
             case t.Relation(left, "=", right):
                 for one, other in ((left, right), (right, left)):
                     if isinstance(optimum := self._unfolded(one), t.Extremum):

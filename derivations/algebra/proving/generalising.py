@@ -41,6 +41,8 @@ def generalised(claim: t.Term, context: t.Context) -> t.Term | None:
     """A claim that implies this one, with a symbol for each costly part that both sides have."""
     if not isinstance(claim, t.Relation) or claim.sign in ("const", "propto"):
         return None
+    if any(isinstance(part, t.BigO) for part in t.walk(claim)):
+        return None
     symbols: dict[t.Term, t.Term] = {}
 
     def hide(term: t.Term, shared: set[t.Term]) -> t.Term:

@@ -196,7 +196,11 @@ class Hypotheses:
             case t.Every(body, variable, t.Range() as domain):
                 index = ring.index(scope.range(domain))
                 assert index.sort is not None
-                if signs.has(index.sort.count, POSITIVE):
+                # Over a range that may be empty, a fact must not speak of anything but members.
+                about_members = all(
+                    variable in t.names_in(p) for p in t.walk(body) if isinstance(p, t.Variable)
+                )
+                if about_members or signs.has(index.sort.count, POSITIVE):
                     self._learn(scope.at_indices([variable], [index]), body, (*indices, index))
             case t.Property(subject, name):
                 self._property(scope.tensor(subject).fresh(), name, indices)

@@ -86,6 +86,12 @@ def _log_of_factor(base: Poly) -> Poly:
             return sums.total(log_abs(parts[0].entry), bound)
         if atom.head.kind == "power" and signs.has(parts[0].entry, NONZERO):
             return parts[1].entry * log_abs(parts[0].entry)
+    for guard in base.atoms():
+        if guard.head.kind in IDEMPOTENT:
+            powers = base.powers_of(guard)
+            on, off = ring.add(powers.values()), powers.get(0, ring.zero)
+            if signs.has(on, NONZERO) and signs.has(off, NONZERO):
+                return ring.lift(guard) * (log_abs(on) - log_abs(off)) + log_abs(off)
     return rewriting.scalar_atom("log", base * rational.orientation(base))
 
 
@@ -158,7 +164,8 @@ def product_over(body: Poly, index: Index) -> Poly:
         return ring.multiply(rewriting.rename(body, {index: value}) for value in values)
     assert index.sort is not None
     count = index.sort.count
-    if signs.has(body, POSITIVE):
+    guarded = any(atom.head.kind in IDEMPOTENT for atom in body.atoms())
+    if signs.has(body, POSITIVE, signs.SEARCH) if guarded else signs.has(body, POSITIVE):
         return exp(sums.total(log_abs(body), [index]))
     coefficient, factors = rational.factorise(body)
     results = [] if coefficient == 1 else [power(ring.number(coefficient), count)]

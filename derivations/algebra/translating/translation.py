@@ -13,7 +13,7 @@ from derivations.algebra.forms.polynomials import (
     sorts_of,
 )
 from derivations.algebra.forms.ring import NONNEGATIVE
-from derivations.algebra.linear import blocks, inverses, matrices
+from derivations.algebra.linear import blocks, inverses, matrices, stacking
 from derivations.algebra.scalars import functions, positions, special
 from derivations.algebra.translating import analysis, formulas, probability
 from derivations.algebra.translating.scope import Scope
@@ -182,7 +182,7 @@ def _call(scope: Scope, term: t.Call) -> Tensor:
             return Tensor(matrices.trace(first))
         case "det", _:
             return Tensor(inverses.determinant(first))
-        case "diag" | "vec", ():
+        case "diag", ():
             return first
         case "diag", (axis,):
             other = ring.index(axis.sort)
@@ -193,6 +193,10 @@ def _call(scope: Scope, term: t.Call) -> Tensor:
             weight = functions.exp(first.entry)
             return first.holding(weight / sums.total(weight, axes[-1:]))
     frame = scope.frame(term.shape)
+    if term.name == "vec":
+        return stacking.vec(first, frame)
+    if term.name == "kronecker":
+        return stacking.kronecker(first, arguments[1], frame)
     return frame.holding(
         rewriting.emit(ring, ring.close("opaque", arguments, term.name, own=frame.axes))
     )
