@@ -18,7 +18,7 @@ _BARE_LETTER = re.compile(
     r"(?:(?<= )(?=[B-HJ-Zb-z](?:_\w)? (?:is an?|are|be an?|denotes?|and \w(?:_\w)? (?:are|denote)) )"
     r"|(?<= size )|(?<= length )|(?<= dimension ))([B-HJ-Zb-z](?:_\w)?)(?=[ ,.])"
 )
-_GOES_ON = re.compile(r"\W*(where|with|here|in which|in this (equation|expression|formula))\b", re.IGNORECASE)
+_GOES_ON = re.compile(r"\W*([Ww]here|with|[Hh]ere|[Ii]n which|In this (equation|expression|formula))\b")
 
 
 @dataclass(eq=False)

@@ -162,6 +162,10 @@ def _read(
         if isinstance(wanted, t.Symbol) and is_objective:
             # This tells the shapes that it is a scalar, and a function of the variable.
             draft = t.Extremum(draft, wanted, t.REALS, "min")
+        for part in drafts.free_parts(draft):
+            # In a question no letter hides a dependence, or is random unless something says so.
+            if isinstance(part, t.Variable):
+                scope.record(drafts.key(part)).introduced = True
         problem = _problem(draft, scope, reader.guesses)
     except UnreadableError as error:
         raise QuestionError(str(error), reports.place_of(error) or whole) from None

@@ -80,6 +80,8 @@ class Scope:
     """The layout of derivatives, if the text names one."""
     read: dict[tuple[object, frozenset[str]], tuple[Term, list[str], set[str], set[str]]] = field(default_factory=dict)
     """The sides that were read since the scope last changed."""
+    touched: set[str] = field(default_factory=set)
+    """The names that this section has said something of."""
     primes_transpose: bool = False
     writes_hadamard: bool = False
     varying: tuple[Term, ...] = ()
@@ -112,6 +114,7 @@ class Scope:
 
     def record(self, key: str) -> Known:
         self.read.clear()
+        self.touched.add(key)
         return self.names.setdefault(key, Known(self.section))
 
     def renew(self, key: str) -> Known:
@@ -170,6 +173,9 @@ class Scope:
                 yield statement  # type: ignore[misc]
 
     def open_section(self) -> None:
+        for key in self.touched & self.names.keys():
+            self.names[key].doubt = self.names[key].tie = ""
+        self.touched = set()
         self.section += 1
         self.prepared = ""
         self.values, self.indices, self.dimensions = set(), set(), set()

@@ -52,15 +52,20 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
         found.append(Doubt("impossible", "the text may be saying that this is false"))
     if judgement.clash is not None:
         return gravest(*found, *_of_shapes(problem, judgement.reason))
-    if cue.loose and getattr(problem.claim, "sign", "") not in ("const", "propto"):
+    if cue.loose and not drafts.has(problem.claim, t.BigO) and getattr(problem.claim, "sign", "") not in ("const", "propto"):
         found.append(Doubt("repair", "the text speaks of approximating or leaving something out"))
     if scope.prepared:
         found.append(Doubt("plain repair", f"it may rest on something being {scope.prepared}: say so with a formula"))
     found += _of_names(problem, scope) + _of_chances(problem, scope)
-    doubt = gravest(*found)
-    if doubt.needs in ("nothing", "repair") and (hint := judgement.hint):
-        return gravest(doubt, _of_hint(hint, problem, scope))
-    return doubt
+    return gravest(*found)
+
+
+def doubt_from_hint(outcome: Outcome, scope: Scope, may_be_premise: bool) -> Doubt:
+    """Apart from the others, because a hint is slow to find."""
+    hint = outcome.judgement.hint if outcome.judgement else None
+    if hint is None or outcome.problem is None:
+        return Doubt()
+    return Doubt("plain repair", f"it {hint}: say so") if may_be_premise else _of_hint(hint, outcome.problem, scope)
 
 
 def _of_shapes(problem: Problem, reason: str) -> list[Doubt]:
@@ -90,7 +95,8 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
         if isinstance(part, t.Apply) and not (known.introduced and not is_lone):
             found.append(Doubt("repair", f"{shown(key)} has no definition"))
         elif is_lone and (known.tie or not is_stated):
-            needs: Proof = "repair" if kin in left or key in scope.dimensions or is_stated else "plain repair"
+            is_size = any(name.name == key and getattr(name, "kind", "") == "dimension" for name in t.names_in(problem.claim))
+            needs: Proof = "repair" if kin in left or is_size or is_stated else "plain repair"
             found.append(Doubt(needs, f"nothing says how {shown(key)} relates to the other side"))
         elif known.tie and drafts.undecorated(key) != key:
             found.append(Doubt("repair", f"what is said of {shown(key)} was not understood: {known.tie}"))

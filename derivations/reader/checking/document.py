@@ -29,6 +29,7 @@ class Walk:
         self.assumptions = passages(assumptions)
         self.passages = passages(source.pieces)
         self.previous = self.title = ""
+        self.arbitrary: list[str] = []
 
     def findings(self) -> Iterator[Finding]:
         yield from (finding for finding in self._assume() if finding.verdict == "unchecked")
@@ -67,6 +68,13 @@ class Walk:
             self.scope.open_section()
             self.steps.forget()
             self._assume()
+        elif kind == "begin" and role in ("solution", "proof"):
+            scope = self.scope
+            self.arbitrary = [key for key in scope.touched if scope.get(key).role == "function" and not scope.get(key).definitions]
+        elif kind == "end" and role in ("solution", "proof"):
+            # A function that the problem leaves arbitrary is so again once a solution ends.
+            for key in self.arbitrary:
+                self.scope.record(key).definitions, self.scope.record(key).parameters = [], ()
         elif kind == "item":
             self.scope.item += 1
         self.previous = ""

@@ -97,6 +97,9 @@ class _Editor:
             yield from self._of_script(node)
             return
         for part in node.parts:
+            if node.base.kind == "command" and part is node.sup and part.inside.kind == "name":
+                sizes = (text for text in self.material.scalars if text[0].text != part.text)
+                yield from (self._replace("index", 0, part.inside, text) for text in sizes)
             if node.kind == "scripted" and part is node.sub:
                 yield from self._of_indices(part)
             else:

@@ -79,6 +79,10 @@ def lists_its_parts(scope: Scope, head: Term, body: Term) -> bool:
     elif isinstance(inner, t.Matrix):
         cells, across = [cell for row in inner.rows for cell in row], is_listed or len(inner.rows) == 1
         counts = tuple(t.as_term(n) for n in (len(inner.rows), len(inner.rows[0])) if n > 1)
+    elif isinstance(inner, t.Member | t.Entry) and drafts.keys(inner) - {drafts.key(inner)}:
+        general = inner.base if isinstance(inner, t.Entry) else inner
+        wholes = [parent for parent, _ in parent_keys(general, scope)] if isinstance(general, t.Member) else []
+        return head in wholes and not scope.is_defined(general)
     else:
         return False
     parts = [cell.operand if isinstance(cell, t.Transpose) else cell for cell in cells]

@@ -191,7 +191,7 @@ class _Step:
             return self._condition(relation)
         if claim.sign == ":=":
             return self._given("a definition")
-        bare = [Doubt("repair", "it is not an identity: is it a condition?")] if is_zero or before and before.finding.verdict == "given" and not drafts.keys(relation.right) else []
+        bare = [Doubt("repair", "it is not an identity: is it a condition?")] if (is_zero and claim.sign == "=" and steps.origin is not None and not self.slot.display) or before and before.finding.verdict == "given" and not drafts.keys(relation.right) else []
         return self._settle(outcome, *bare)
 
     def open(self) -> Result:
@@ -215,6 +215,9 @@ class _Step:
             inside = drafts.free_parts(relation.left)
             if not any(fact.law == t.MODEL for part in inside for fact in scope.random_facts(part)) and not self.slot.display:
                 return self._given("the definition of an expectation")
+        if is_new and named and drafts.key(named[0]) in heads.rests_on(scope, named[1]) - drafts.keys(named[1]):
+            is_new = isinstance(named[0], t.Member) and drafts.is_running(named[0])
+            named = named if is_new else None
         outcome = None if is_new else self.trials.decide(claim)
         if outcome is not None and outcome.holds:
             self.steps.follows_condition = self.steps.follows_condition and not self.slot.display
@@ -226,12 +229,19 @@ class _Step:
         assert outcome is not None
         if not arrow and (claim.sign in (":=", "=:") or self.sign.imposed or cue.mood in ("defines", "assumes", "imposes", "case")):
             is_weak = self.slot.display and cue.mood in ("defines", "case") and not self.sign.imposed and claim.sign != ":="
-            is_calculus = drafts.has(relation.left, t.Derivative, t.Integral) and bool(drafts.keys(relation.right))
+            is_calculus = self._is_computed(relation.left) and bool(drafts.keys(relation.right))
             doubts = [] if is_calculus and cue.mood != "imposes" else [Doubt("repair")]
             is_weak = is_weak or (is_calculus and self.slot.display and cue.mood == "imposes" and not cue.to_zero)
             result = self._settle(outcome, *doubts, opens=True) if is_weak and outcome.refuted else None
             return result if result and result.finding.verdict == "wrong" else self._premise(relation)
         return self._doubtful(relation, named, outcome)
+
+    def _is_computed(self, side: Term) -> bool:
+        """Whether a side already has a value that a formula could only restate."""
+        scope, parts = self.scope, list(drafts.free_parts(side))
+        is_drawn = any(isinstance(fact, t.Distributed) for part in parts for fact in scope.random_facts(part))
+        is_moment = drafts.has(side, t.Moment) and (is_drawn or any(map(scope.is_defined, parts)))
+        return drafts.has(side, t.Derivative, t.Integral) or is_moment
 
     def _doubtful(self, relation: t.Relation, named: tuple[Term, Term] | None, outcome: Outcome) -> Result:
         """A relation that is no identity, and that nothing announces as a premise."""
@@ -245,8 +255,6 @@ class _Step:
         doubts = []
         if (is_equation and not (is_derived and right)) or is_constraint or (named and self.cue.mood != "concludes" and right - left):
             doubts.append(Doubt("repair", "it is not an identity: is it a premise?"))
-        if outcome.refuted and outcome.judgement and not is_derived and doubts and outcome.judgement.hint:
-            doubts.append(Doubt("plain repair", f"it {outcome.judgement.hint}: say so"))
         result = self._settle(outcome, *doubts, opens=True)
         if result.finding.verdict == "wrong":
             self.steps.follows_condition = False

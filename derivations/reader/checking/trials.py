@@ -56,7 +56,12 @@ class Trials:
         doubt = blame.gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
         mending = None if doubt.needs == "impossible" else mend(outcome, sign, self.scope, self.source, opens, blame.PLAIN_REPAIRS if doubt.needs == 'plain repair' else ())
         is_confirmed = doubt.needs == "repair" and mending is None and self._is_detour(outcome.claim, ahead)
-        if doubt.is_met(mending.kind if mending else None) or is_confirmed:
+        kind = mending.kind if mending else None
+        is_met = doubt.is_met(kind) or is_confirmed
+        if is_met and kind not in blame.PLAIN_REPAIRS:
+            hinted = blame.doubt_from_hint(outcome, self.scope, opens and bool(doubts))
+            doubt, is_met = blame.gravest(hinted, doubt), hinted.is_met(kind)
+        if is_met:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
         return Result(reports.undecided(sign.span, outcome, doubt.reason or "it is not an identity"), outcome)
 

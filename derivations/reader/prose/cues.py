@@ -15,8 +15,8 @@ _MOODS: dict[Mood, str] = {
     r"abbreviat\w+|here|model\w*|of the form",
     "assumes": r"assum\w+|suppos\w+|such that|s\.t|subject to|satisf\w+|provided|given(?! by)|"
     r"constraints?|factori[sz]\w+|postulat\w+|normali[sz]ed",
-    "imposes": r"set|sets|setting|solve|want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (the|an?|two|its|to (show|prove|comp|find|eval)))|requir\w+|impos\w+|must|demand|equat(e|ing)|"
-    r"conditions?|seek|look for|vanish\w*|stationar\w+|should|ensure|enforc\w+|force|"
+    "imposes": r"(?<!the )(?<!a )(?<!data )(?<!training )sets?(?! (by|of|is))|setting|solve|want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (the|an?|two|its|to (show|prove|comp|find|eval)))|requir\w+|impos\w+|(must|should) (hold|satisfy|equal|sum|be (zero|equal)|have)|demand|equat(e|ing)|"
+    r"conditions?|seek|look for|vanish\w*|stationar\w+|ensure|enforc\w+|force|"
     r"decision boundary|fixed point",
     "case": r"if|when|whenever|for|unless|at|case|substitut\w+|plug\w*|insert\w*|choos\w+|"
     r"choice|tak(e|ing)|pick\w*|example|e\.g|instance|say|iff|until|either",
@@ -76,6 +76,7 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
             continue
         closed = found.lastgroup in ("case", "cites") and slot.display and "," in rest
         closed = closed or (slot.display and _NEW_CLAUSE.search(rest) and not _TO_ZERO.search(rest))
+        closed = closed or (found.lastgroup in ("imposes", "assumes") and slot.display and "⟦" in found.string[found.end() :] and bool(re.search(r"⟧\W*\w", found.string[found.end() :])) and not re.search(r"⟧\W*(and|or)\W*$", found.string) and not _TO_ZERO.search(found.string))
         if mood in ("imposes", "assumes") and found[0].lower() in ("have", "for", "with", "write"):
             continue
         mood = "" if closed else found.lastgroup  # type: ignore[assignment]
@@ -83,6 +84,7 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
     shown = [n for n in range(number) if sentence.slots[n].display]
     since = sentence.after(shown[-1]).partition(f"⟦{number}⟧")[0] if shown else ""
     explains = bool(_TRAILS.match(since.strip(" ,;.(\n"))) and mood != "concludes"
+    explains = explains and not (slot.display and _NEW_CLAUSE.search(since))
     was_trailing = bool(shown) and not since.strip() and cue_of(sentence, shown[-1], previous).trailing
     return Cue(
         "assumes" if sentence.assumed else mood,

@@ -26,6 +26,7 @@ _SPREAD = re.compile(
 )
 _DRAWN = re.compile(r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|are|be)(?: an?| the)? ⟦(\d+)⟧")
 _STACKING = re.compile(r"(?i)\b(row|column)s?\b(?![ -](vector|rank|space))")
+_UNIFORM = re.compile(r"(?i)uniform\w*(?: \w+){0,2} (?:on|over|from|in)(?: the \w+)? ⟦(\d+)⟧")
 _NAMED_LAW = re.compile(r"(?i)\b(bernoulli|poisson|exponential)\b.*?\b(?:parameter|probability|rate|mean) ⟦(\d+)⟧")
 
 
@@ -94,10 +95,14 @@ class Description:
             known.introduced = True
         if known.role in ("identity", "ones", "zeros", "basis") or known.role in t.BUILTINS:
             return
+        left = re.sub(r"(?i)\b(satisf\w+|such that) ⟦(\d+)⟧", self._unless_relation, left)
         if constraint := phrases.CONSTRAINS.search(left):
             known.doubt = f"“{constraint[0]}”"
         elif tie := phrases.TIES.search(self.whole) or (self.mention.predicate and SLOT.search(left)):
             known.tie = f"“{SLOT.sub('…', self.whole)}”" if tie else ""
+
+    def _unless_relation(self, found: re.Match[str]) -> str:
+        return "" if self.sentence.slots[int(found[2])].chain.signs else found[0]
 
     def _role(self, subject: Term, known: Known, left: str) -> str:
         is_call = isinstance(subject, t.Apply)
@@ -148,6 +153,7 @@ class Description:
     def _properties(self, subject: t.Variable, known: Known, left: str) -> str:
         add, key = partial(self.scope.add, lasting=self.lasting), drafts.key(subject)
         may_be_matrix = known.form in ("matrix", "square") or (known.form is None and (drafts.is_capital(key)))
+        left = re.sub(r"(?i)\bpositive diagonal( entries| elements)?", "diagonal, positive definite", left)
         is_oblong = len(set(known.size)) == 2
         for name, phrase in phrases.PROPERTIES.items():
             if phrase.search(self.denied):
@@ -199,6 +205,8 @@ class Description:
         drawn = [law for number in _DRAWN.findall(words) if isinstance(law := self._law_in(number), t.Distribution)]
         if named := _NAMED_LAW.search(words):
             drawn.append(t.Distribution(named[1].lower(), (self._value(named[2]),)))  # type: ignore[arg-type]
+        elif (uniform := _UNIFORM.search(words)) and len(ends := self._tree(uniform[1]).inside.items) == 2:
+            drawn.append(t.Distribution("uniform", tuple(map(Interpreter(scope).term, ends))))
         elif phrases.STANDARD.search(words) and not drawn:
             unit = drafts.Filled("identity", "I") if scope.is_array(drafts.key(subject)) else t.ONE
             drawn.append(t.Distribution("normal", (t.ZERO, unit)))

@@ -31,6 +31,10 @@ _PREDICATE = re.compile(
     r"symmetric|positive|invertible|independent\w*|i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+)\b"
 )
 _SINGULAR = re.compile(r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b")
+_EVERY = re.compile(
+    r"(?i)[(,;] ?(?:where |and |with )?(?:all|both)(?: three| four| of them| of which)?(?: \w+s)?(?: are| being| assumed)? "
+    r"(?P<what>(?:strictly )?(?:positive|non-?negative|real|independent|fixed|constant|symmetric|invertible)[^,.;)]*)"
+)
 _PRONOUN = re.compile(r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|their entries)(?= (are|is|have|has|sum)\b)")
 
 
@@ -54,6 +58,9 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
     for match in found:
         if groups and _COORDINATION.fullmatch(text, groups[-1][-1].end(), match.start()):
             is_new = _is_argument(text, groups[-1][0]) and _SINGULAR.match(text, match.end())
+            link = text[groups[-1][-1].end() : match.start()]
+            is_object = re.search(r"(?i)\b(has|have|is|are|uses?|gives?|with|for|of) $", text[max(0, groups[-1][0].start() - 8) : groups[-1][0].start()])
+            is_new = is_new or (is_object and (re.search(r"\b(the|an?) ", link) or link.startswith(", and") and len(groups[-1]) == 1))
             if not is_new and not (_is_argument(text, groups[-1][0]) and text[groups[-1][-1].end()] == "," and _PREDICATE.match(text, match.end())):
                 groups[-1].append(match)
                 continue
@@ -73,6 +80,9 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
         if shared and not plural:
             yield Mention(numbers, shared, "", lead)
         yield Mention(numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead)
+    if every := _EVERY.search(text):
+        earlier = tuple(int(match[1]) for match in found if match.start() < every.start())
+        yield Mention(earlier, "", "are " + every["what"], "")
     for pronoun in _PRONOUN.finditer(text):
         if re.fullmatch(r"(?i)\s*((we )?(assume|suppose)( that)? )?", text[: pronoun.start()]):
             later = [group[0].start() for group in subjects]
@@ -87,7 +97,7 @@ def _has_verb(text: str, group: list[re.Match[str]], declaring: set[int]) -> boo
     """As in "the covariance Σ is diagonal" or "denote by I the identity"."""
     before = text[max(0, group[0].start() - 40) : group[0].start()]
     after = text[group[-1].end() :]
-    if re.search(r"(?i)denot\w+ (by|with) $", before):
+    if re.search(r"(?i)(denot\w+ (by|with)|\b(all|each|both) of) $", before):
         return True
     if re.search(rf"(?i)\b({_PREPOSITIONS})( the)?( matrix| vector)? $", before):
         return bool(re.search(r"(?i)(with|(entries|elements|columns|rows) of( the matrix)?) $", before) and re.match(r" (an?|the|being|are|sym\w+|pos\w+|inv\w+|denoting) ", after)) and not (declaring & {int(group[-1][1])} and after.startswith(" are"))

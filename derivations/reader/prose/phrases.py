@@ -75,7 +75,7 @@ OTHER_THING = re.compile(r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|t
 HEAD_ENDS = re.compile(r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b")
 CONSTRAINS = _any(
     r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|solutions?|solves|stationary|"
-    r"satisf\w+|such that|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|one-hot|indicator|orthogonal|orthonormal|"
+    r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|one-hot|indicator|orthogonal|orthonormal|"
     r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|converge\w*|roots?|fixed point|"
     r"convex|concave|lipschitz|monoton\w+|increasing|decreasing|bounded|unbiased|sorted|decomposition|cholesky|"
     r"pseudo-?inverse|commut\w+|kernel|linear (function|map|operator)|markov|support vectors?|whitened|sufficient"

@@ -90,13 +90,20 @@ def _by_name(draft: Draft, part: Term) -> Term:
     return part
 
 
+def _stands_on(draft: Draft, part: Term) -> set[str]:
+    """The names behind a defined one, with the vectors of any entries among them."""
+    found = draft.primitives(part)
+    entries = (name for name in found.values() if isinstance(name, t.Member) and drafts.is_running(name))
+    return {*found, *map(drafts.letter_of, entries)}
+
+
 def through_definitions(draft: Draft) -> None:
     """In L(w + h), where L(w) is written with ŷ and ŷ with w, ŷ moves too."""
     indirect: dict[str, list[tuple[int, t.Variable]]] = {}
     for key, (head, body) in draft.definitions.items():
         inner = [part for part in drafts.free_parts(body) if isinstance(part, t.Variable) and draft.definition(part)]
         for place, parameter in enumerate(head.arguments if isinstance(head, t.Apply) else ()):
-            if isinstance(parameter, t.Symbol) and any(part != parameter and _reaches(draft, part, parameter) for part in inner):
+            if isinstance(parameter, t.Symbol) and any(part != parameter and parameter.name in _stands_on(draft, part) for part in inner):
                 indirect.setdefault(key, []).append((place, parameter))
 
     def moved(part: Term) -> Term:

@@ -46,6 +46,7 @@ class Draft:
     facts: list[Term] = field(default_factory=list)
     known: dict[str, Known] = field(default_factory=dict)
     guesses: list[str] = field(default_factory=list)
+    keeps_sizes: bool = True
     unused: set[str] = field(default_factory=set)
     """What another view would add or take otherwise: earlier, passing, premises or chances."""
 
@@ -153,7 +154,11 @@ class _Closure:
     def _assume(self, fact: Fact) -> None:
         """What is said of a derivative cannot be sampled, but it can be substituted."""
         draft, statement = self.draft, fact.statement
-        if isinstance(statement, t.Property) and draft.definition(statement.subject):
+        if isinstance(statement, t.Property) and (definition := draft.definition(statement.subject)):
+            match statement.name, definition[1]:
+                case "positive_definite", t.Call("diag", (entries,)):
+                    general = entries.body if isinstance(entries, drafts.Stacked) else entries
+                    draft.facts.append(t.Relation(general, ">", t.ZERO))
             return
         if isinstance(statement, t.Relation) and statement.sign == "=" and fact.until is not None:
             old, new = statement.left, statement.right

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
@@ -43,6 +43,12 @@ def _core(term: Term) -> list[Term]:
     return []
 
 
+def _is_coefficient(factor: Term, factors: tuple[Term, ...]) -> bool:
+    """Whether it is a small Greek letter inside a product, like the ε of hᵀ A ε h."""
+    name = drafts.key(factor)
+    return factor is not factors[-1] and name[:1] == "\\" and name[1:].islower() and not drafts.is_bold(name)
+
+
 def array_uses(term: Term) -> set[str]:
     """The names that a draft uses as only vectors and matrices are used."""
     found: list[Term] = []
@@ -58,7 +64,7 @@ def array_uses(term: Term) -> set[str]:
                 found += _core(left) + _core(right)
             case t.Mul(factors):
                 for before, after in zip(factors, factors[1:], strict=False):
-                    found += _core(after) if isinstance(before, t.Transpose) else []
+                    found += _core(after) if isinstance(before, t.Transpose) and not _is_coefficient(after, factors) else []
     return {drafts.key(name) for name in found}
 
 
@@ -104,12 +110,13 @@ class Priors:
             factors = part.factors if isinstance(part, t.Mul) else ()
             for before, after in zip(factors, factors[1:], strict=False):
                 names = [drafts.key(name) for name in _core(before)]
-                if any(drafts.is_capital(name) and self._costs(name).get("matrix") == 0 for name in names):
+                if not _is_coefficient(after, factors) and any(drafts.is_capital(name) and self._costs(name).get("matrix") == 0 for name in names):
                     found |= {drafts.key(name) for name in _core(after)} - _SCALAR_GREEK
         return found - self.scalars
 
     def known(self, key: str) -> Known:
-        return self.draft.known.get(key) or self.scope.get(key)
+        known = self.draft.known.get(key) or self.scope.get(key)
+        return known if self.draft.keeps_sizes else replace(known, size=())
 
     def key(self, term: Term) -> str:
         """As `drafts.key`, but x_1 is one of the x_i unless the text sets it apart."""

@@ -31,16 +31,16 @@ class Problem:
     draft: Draft
     inference: Inference
     unstated_sizes: int
+    stated_sizes: set[str]
 
     @property
     def possible_sizes(self) -> list[tuple[str, int]]:
         """The ways in which a letter of the claim, such as the n of tr(I) = n, may be a size."""
         priors = self.inference.priors
-        stated = {str(size) for key in priors.present for size in priors.known(key).size}
         letters = [
             key
             for key in self.draft.primitives(self.draft.claim)
-            if key in _SIZE_LETTERS and key not in stated and key not in self.inference.ranges
+            if key in _SIZE_LETTERS and key not in self.stated_sizes and key not in self.inference.ranges
             and is_scalar(self.inference.extents.get(key, (t.ONE, t.ONE)))
             and (not priors.known(key).form or key in priors.scope.dimensions)
         ]
@@ -83,6 +83,11 @@ def problems(draft: Draft, trials: int = search.TRIALS) -> Iterator[Problem]:
         draft.guess("a hypothesis whose shapes do not fit is left out")
         inferences = search.well_shaped(Priors(draft), trials)
         best = next(inferences)
+    if any(within is not draft.claim for _, within in best.clashes):
+        draft.keeps_sizes = False
+        draft.guess("the stated sizes are left aside, as a definition does not fit them")
+        inferences = search.well_shaped(Priors(draft), trials)
+        best = next(inferences)
     for head, body in draft.definitions.values():
         if any(within is body for _, within in best.clashes):
             raise UnreadableError(f"the shapes in the definition of ${drafts.letter_of(head)}$ do not fit")
@@ -108,12 +113,12 @@ class _Settler:
         sizes += [n for part in everything if isinstance(part, drafts.Stacked) for n in part.counts]
         sizes += [p.length for p in everything if isinstance(p, drafts.Filled) and p.length is not None]
         counted = {s.name for size in (*limits, *sizes) for s in t.walk(size) if isinstance(s, t.Symbol)}
+        self.counted = set(counted)
         counted |= {self.draft.view.size[0]} - {""}
         self.indices = set(inference.ranges) - counted
         self.dimensions = (counted | self.draft.scope.dimensions) - self.indices
         self.dimensions -= {key for key in self.priors.present if not is_scalar(inference.extents.get(key, (t.ONE, t.ONE)))}
         self.taken |= self.dimensions
-        self.stacked: dict[str, Term] = {}
 
     def problem(self) -> Problem:
         try:
@@ -129,7 +134,7 @@ class _Settler:
             index = t.Symbol(name, kind="index")
             if index in used and index not in ranged:
                 facts.append(t.Within(index, t.Range(t.ONE, self.size(self.inference.ranges[name]))))
-        return Problem(claim, t.Context().assume(*facts), self.draft, self.inference, len(self.fresh))
+        return Problem(claim, t.Context().assume(*facts), self.draft, self.inference, len(self.fresh), self.counted)
 
     def size(self, size: Size) -> Term:
         size = resolved(size)
