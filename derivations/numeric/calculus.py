@@ -11,6 +11,7 @@ import numpy as np
 from derivations import terms as t
 from derivations.numeric import distributions, domains, quadrature
 from derivations.numeric.arithmetic import Array, rough
+from derivations.numeric.model import name_of
 from derivations.numeric.quadrature import Integrand
 from derivations.numeric.scope import Scope, Undecidable
 
@@ -69,7 +70,8 @@ def integral(term: t.Binder, scope: Scope) -> Array:
     domain, variable = domains.resolved(term.domain, scope), term.variable
     model = scope.worlds.plan.model
     if model.is_tabled(variable) and model.has_density_of(term.body, variable):
-        if domain != t.REALS and not isinstance(term.domain, t.Support):
+        wholes = (t.REALS, t.Support(variable), model.stated_values(name_of(variable)) or t.REALS)
+        if t.children(domain) not in map(t.children, wholes):
             raise Undecidable(f"name the distribution of {variable} to integrate over part of it")
         domain = t.Support(variable)
     if not isinstance(domain, t.Interval):

@@ -121,7 +121,7 @@ def _within(value: Array, domain: t.Domain, scope: Scope) -> Tree:
 
 
 def _definite(matrix: Array, strictly: bool, scope: Scope) -> Tree:
-    scope.spend(matrix.size * matrix.shape[-1] * (20 if scope.numbers.level else 1))
+    scope.before_decomposing(matrix, linear.SPECTRAL_PASSES)
     values = linear.eigensystem(matrix, scope.numbers)[0]
     scale = abs(rough(values)).max(axis=-1, keepdims=True)
     signs = Comparison(-values, "<" if strictly else "<=", scale)
@@ -138,6 +138,9 @@ def _property(statement: t.Property, scope: Scope) -> Tree:
         return _all(_between(zero, "<=", value), _between(total(value), "=", one))
     if name in ("diagonal", "lower_triangular", "upper_triangular"):
         return _between(value, "=", np.where(pattern(name, rows, columns), value, zero))
+    scope.before_decomposing(
+        value, linear.SPECTRAL_PASSES if "rank" in name or name == "invertible" else 1
+    )
     if name == "orthonormal_columns" or (name == "orthogonal" and rows == columns):
         return _between(flipped @ value, "=", linear.identity(columns, numbers))
     needed = {"full_rank": min(rows, columns), "full_column_rank": columns, "full_row_rank": rows}

@@ -76,6 +76,7 @@ def _log_normal(distribution: t.Distribution, x: Array, scope: Scope) -> Array:
     if is_scalar(variance):
         valid, volume, square = variance > 0, variance, offset * offset / variance
     else:
+        scope.before_decomposing(variance, 6)
         floats = np.nan_to_num(rough(variance))
         valid = is_symmetric(variance, scope) & (np.linalg.eigvalsh(floats)[..., None, :1] > 0)
         volume = linear.determinant(variance, numbers)

@@ -218,15 +218,16 @@ class Drawer:
     def _sizes(
         self, style: Array, small: Array, shape: tuple[int, ...], random: np.random.Generator
     ) -> Array:
-        share, other = random.random((2, *shape))
-        size = np.where(small, 0.1 + 0.8 * share, 0.35 + 1.9 * share)
+        share, other = random.random(shape), random.random(shape)
+        size: Array = np.where(small, 0.1 + 0.8 * share, 0.35 + 1.9 * share)
         if style.max() <= Style.MIXED:
             return size
         scaled = size * 10 ** (5 * random.random(style.shape) - 2.5)
         beside = np.where(share < 0.4, 1, np.where(share < 0.7, 0.7 + 0.6 * other, 3 * share))
         marks = self._marks[random.integers(len(self._marks), size=shape)] * beside
         whole = np.floor(0.5 + share * 2.4)
-        return np.choose(np.maximum(style - Style.MIXED, 0), [size, scaled, whole, marks, 0 * size])
+        kinds = [size, scaled, whole, marks, 0 * size]
+        return np.asarray(np.choose(np.maximum(style - Style.MIXED, 0), kinds))
 
 
 def _is_exact(style: Array) -> Array:
@@ -236,11 +237,11 @@ def _is_exact(style: Array) -> Array:
 def _shares(
     style: Array, strict: bool, shape: tuple[int, ...], random: np.random.Generator
 ) -> Array:
-    share, other = random.random((2, *shape))
+    share, other = random.random(shape), random.random(shape)
     edge = np.where(share < 0.5, 10 ** (-4 * other), 1 - 10 ** (-4 * other))
     simple = (1 + np.floor(share * 3)) / 4 if strict else np.floor(share * 3) / 2
     inner = np.where(style == Style.SCALED, edge, 0.04 + 0.92 * share)
-    return np.where(_is_exact(style), simple, inner)
+    return np.asarray(np.where(_is_exact(style), simple, inner))
 
 
 def _square(value: Array, style: Array, properties: set[str]) -> Array:

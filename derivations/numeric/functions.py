@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from derivations.numeric import linear
+from derivations.numeric import facts, linear
 from derivations.numeric.arithmetic import (
     Arithmetic,
     Array,
@@ -18,7 +18,20 @@ from derivations.numeric.arithmetic import (
     transposed,
 )
 from derivations.numeric.scope import Scope
-from derivations.terms import ONE, ZERO, And, Apply, Call, Relation
+from derivations.terms import (
+    EULER,
+    ONE,
+    ZERO,
+    And,
+    Apply,
+    Call,
+    Density,
+    Probability,
+    Relation,
+    Term,
+)
+
+_FADING = ("exp", "sigmoid", "softmax", "softplus", "tanh", "normal_pdf", "normal_cdf")
 
 WAVES = 3
 """An arbitrary function is a constant plus this many sine waves."""
@@ -116,6 +129,21 @@ _COMPOSED: dict[str, Callable[..., Array]] = {
 }
 
 
+def may_underflow(term: Term, scope: Scope) -> bool:
+    """Whether a zero in it may be the doing of float64, and so calls for no assumption."""
+    context = scope.worlds.plan.context
+    meanings = (
+        context.definitions[n] for n in context.dependencies(term) & context.definitions.keys()
+    )
+    return any(
+        isinstance(part, Density | Probability)
+        or part == EULER
+        or (isinstance(part, Call) and part.name in _FADING)
+        for source in (term, *meanings)
+        for part in facts.parts_of(source)
+    )
+
+
 def call(term: Call, scope: Scope) -> Array:
     numbers, argument = scope.numbers, term.arguments[0]
     values = [scope(part) for part in term.arguments]
@@ -125,8 +153,9 @@ def call(term: Call, scope: Scope) -> Array:
             shares = softmax(numbers, first, -2 if argument.shape.is_column else -1)
             scope.watch(lambda: shares)
             return shares
-        case "log":
-            scope.require(~(first <= 0), lambda: Relation(argument, ">", ZERO))
+        case "log" if (first <= 0).any():
+            lost = first < 0 if may_underflow(argument, scope) else first <= 0
+            scope.require(~lost, lambda: Relation(argument, ">", ZERO))
         case "sqrt":
             scope.require(~(first < 0), lambda: Relation(argument, ">=", ZERO))
         case "logit" | "normal_quantile":
@@ -137,7 +166,7 @@ def call(term: Call, scope: Scope) -> Array:
         case "diag":
             scope.reserve(first.size * max(first.shape[-2:]))
         case "det" | "rank":
-            scope.spend(first.size * first.shape[-1] * (20 if term.name == "rank" else 1))
+            scope.before_decomposing(first, linear.SPECTRAL_PASSES if term.name == "rank" else 3)
     composed = _COMPOSED.get(term.name)
     value = composed(numbers, *values) if composed else numbers.apply(term.name, first)
     scope.spend(10 * value.size)

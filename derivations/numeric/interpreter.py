@@ -141,7 +141,8 @@ def _times(left: Array, right: Array, scope: Scope) -> Array:
 def _divide(term: t.Div, scope: Scope) -> Array:
     denominator = scope(term.denominator)
     nonzero = denominator != 0
-    scope.require(nonzero, lambda: t.Relation(term.denominator, "!=", t.ZERO))
+    if not (nonzero.all() or functions.may_underflow(term.denominator, scope)):
+        scope.require(nonzero, lambda: t.Relation(term.denominator, "!=", t.ZERO))
     return scope.numbers.only(nonzero, scope(term.numerator) / denominator)
 
 
@@ -162,11 +163,11 @@ def _power(term: t.Pow, scope: Scope) -> Array:
         if t.names_in(term.exponent):
             scope.watch(lambda: np.where(base == 0, 1, value / (1 + value * value)))
         return value
-    scope.spend(base.size * base.shape[-1])
+    scope.before_decomposing(base, 3 if whole.all() else linear.SPECTRAL_PASSES)
     powers = sorted({int(power) for power in rough(exponent)[whole & (abs(exponent) < math.inf)]})
     if whole.all() and len(powers) == 1:
         return _whole_power(term.base, powers[0], scope)
-    result = _spectral_power(term.base, exponent, scope)
+    result = base if whole.all() else _spectral_power(term.base, exponent, scope)
     for power in powers:
         result = np.where(exponent == power, _whole_power(term.base, power, scope), result)
     return result
@@ -182,7 +183,11 @@ def _whole_power(matrix: t.Term, power: int, scope: Scope) -> Array:
         scope.require((base == base) | ~defined, lambda: t.Property(matrix, "invertible"))
     if not power:
         return np.asarray(linear.identity(base.shape[-1], scope.numbers) + 0 * base)
-    return reduce(lambda left, right: _times(left, right, scope), [base] * abs(power))
+    result = base
+    for bit in f"{abs(power):b}"[1:]:
+        result = _times(result, result, scope)
+        result = _times(result, base, scope) if bit == "1" else result
+    return result
 
 
 def _spectral_power(matrix: t.Term, exponent: Array, scope: Scope) -> Array:
@@ -201,6 +206,8 @@ def _norm(term: t.Norm, scope: Scope) -> Array:
         return total(abs(value))
     if term.order == "inf":
         return largest(*functions.entries(abs(value)))
+    value = value if value.shape[-2] >= value.shape[-1] else transposed(value)
+    scope.before_decomposing(value, linear.SPECTRAL_PASSES)
     squares = linear.eigensystem(transposed(value) @ value, numbers)[0]
     return numbers.apply("sqrt", squares[..., -1:])
 

@@ -8,6 +8,9 @@ import numpy as np
 
 from derivations.numeric.arithmetic import Arithmetic, Array, is_finite, rough, total, transposed
 
+SPECTRAL_PASSES = 30
+"""How many matrix products an eigensystem costs in precise numbers."""
+
 
 def identity(order: int, numbers: Arithmetic) -> Array:
     return numbers.array(np.eye(order))
@@ -127,6 +130,7 @@ def singular_triplets(matrix: Array, count: int, numbers: Arithmetic) -> tuple[A
 
 
 def rank(matrix: Array, numbers: Arithmetic) -> Array:
+    matrix = matrix if matrix.shape[-2] >= matrix.shape[-1] else transposed(matrix)
     values = rough(eigensystem(transposed(matrix) @ matrix, numbers)[0])
     count = total(values > numbers.rounding * values[..., -1:])
     return numbers.only(_usable(matrix), numbers.array(count))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from derivations import terms as t
 from derivations.numeric import distributions, facts
 from derivations.numeric.networks import Graph, Independence, RandomName, network
-from derivations.numeric.scope import Undecidable
+from derivations.numeric.scope import MOST_UNFOLDED, TOO_UNFOLDED, Undecidable
 
 Read = t.Variable | t.Family
 """A variable, or all the members of a family."""
@@ -303,6 +303,8 @@ class Model:
         """The variables on whose present values a term depends. E[x] does not read x."""
         found = self._reads.get(term)
         if found is None:
+            if len(self._reads) > MOST_UNFOLDED:
+                raise Undecidable(TOO_UNFOLDED)
             found = self._reads[term] = self._find_reads(term)
         return found
 

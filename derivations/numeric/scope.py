@@ -25,6 +25,9 @@ Rule: TypeAlias = Callable[[Any, "Scope"], Array]
 MOST_ENTRIES = 3_000_000
 """In one float64 array."""
 
+MOST_UNFOLDED = 10_000
+TOO_UNFOLDED = "its definitions unfold into too large a formula; split it into smaller steps"
+
 _PRECISE_ROOM = 6
 # In units of one operation on one float64 entry.
 _PRECISE_WORK, _CALL_WORK = 60, 2500
@@ -83,13 +86,18 @@ class Scope:
             if rule is None:
                 raise Undecidable(f"{term} is not a number, a vector or a matrix")
             value = self.known[term] = rule(term, self)
-            self.spend(value.size)
+            # Large values cost more for each entry, which also bounds the memory that is kept.
+            self.spend(value.size * (1 if value.size < 100_000 else 4))
         return value
 
     def spend(self, entries: float) -> None:
         self.worlds.budget.spend(
             _CALL_WORK + entries * (_PRECISE_WORK if self.numbers.level else 1)
         )
+
+    def before_decomposing(self, matrix: Array, passes: int = 3) -> None:
+        """Pay for cubic work first, since it cannot be interrupted."""
+        self.spend(matrix.size * min(matrix.shape[-2:]) * (passes if self.numbers.level else 1))
 
     def reserve(self, entries: float) -> None:
         if entries * (_PRECISE_ROOM if self.numbers.level else 1) > MOST_ENTRIES:

@@ -221,19 +221,20 @@ class Search:
             shares = plain = np.where(usable, 0, np.nan)
         else:
             shares, plain = self._violations(worlds, usable, typical)
-        defined = np.flatnonzero(~np.isnan(shares) & _is_telling(plan, draw, system))
+        telling = ~np.isnan(shares) & _is_telling(plan, draw, system)
+        defined: list[int] = np.flatnonzero(telling).tolist()
         suspects = _suspects(shares, plain, _PLAIN if self.quick else max(1e-12, worlds.error / 10))
         if self.effort == "glance" and 2 * (plain[defined] > 1e-3).sum() > len(defined):
             raise Undecidable("the sides differ in float64")
         # Two equations may contradict each other by less than float64 shows.
         trusted = not self.goal.delicate and sum(map(is_equation, plan.hypotheses)) <= 1
-        if self.quick and trusted and len(defined) and not suspects:
+        if self.quick and trusted and defined and not suspects:
             self._findings["holds"] += 1
             return len(defined), None
 
         found: dict[int, Finding] = {}
         needed = typical and (self.goal.delicate or not self._findings["holds"])
-        for place in dict.fromkeys([*suspects, *map(int, defined[: 4 * needed])]):
+        for place in dict.fromkeys([*suspects, *defined[: 4 * needed]]):
             if place not in suspects and any(found.get(other) == "holds" for other in defined):
                 break
             world = World(plan, draw.taken(np.array([place])), system)

@@ -37,6 +37,8 @@ class Structure:
     def __init__(self, plan: Plan, *variables: t.Variable) -> None:
         self._plan, self._model = plan, plan.model
         self._names = frozenset(map(t.name_of, variables))
+        self._kinks: dict[t.Term, tuple[t.Term, ...]] = {}
+        self._log_degrees: dict[t.Term, int | None] = {}
         self._degrees: dict[t.Term, int | None] = {}
 
     def involves(self, term: t.Term) -> bool:
@@ -111,9 +113,12 @@ class Structure:
         return self.degree(mean) in (0, 1) and not self.involves(variance)
 
     def log_degree(self, term: t.Term) -> int | None:
-        if not self.involves(term):
-            return 0
-        term = self._opened(term)
+        if term not in self._log_degrees:
+            degree = self._log_degree(self._opened(term)) if self.involves(term) else 0
+            self._log_degrees[term] = degree
+        return self._log_degrees[term]
+
+    def _log_degree(self, term: t.Term) -> int | None:
         if (exponent := _exponent(term)) is not None:
             return self.degree(exponent)
         match term:
@@ -127,22 +132,22 @@ class Structure:
                 return 2
         return None
 
-    def _factors(self, term: t.Term) -> list[t.Term]:
+    def _factors(self, term: t.Term, depth: int = 6) -> list[t.Term]:
+        """The product of these is the term. Only a product of scalars is opened inside another."""
         term = self._opened(term)
+        if not depth:
+            return [term]
         if isinstance(term, t.Neg):
-            return [t.Neg(t.ONE), *self._factors(term.operand)]
+            return [t.Neg(t.ONE), *self._factors(term.operand, depth - 1)]
         if isinstance(term, t.Div) and term.denominator.is_scalar:
-            return [*self._factors(term.numerator), t.Div(t.ONE, term.denominator)]
-        if isinstance(term, t.Mul):
-            return [
-                part
-                for factor in term.factors
-                for part in (self._factors(factor) if self._splits(factor) else [factor])
-            ]
-        return [term]
-
-    def _splits(self, factor: t.Term) -> bool:
-        return factor.is_scalar and all(part.is_scalar for part in self._factors(factor))
+            return [*self._factors(term.numerator, depth - 1), t.Div(t.ONE, term.denominator)]
+        if not isinstance(term, t.Mul):
+            return [term]
+        found = []
+        for factor in term.factors:
+            parts = self._factors(factor, depth - 1)
+            found += parts if len(found) < 50 and all(p.is_scalar for p in parts) else [factor]
+        return found
 
     def split_gaussian(self, term: t.Term) -> tuple[list[t.Term], t.Term]:
         """The factors whose logarithm is at most quadratic, and the product of the rest."""
@@ -153,17 +158,19 @@ class Structure:
             others.append(t.ONE if fits else factor)
         return gaussians, t.Mul(tuple(others))
 
-    def kinks(self, term: t.Term) -> Iterator[t.Term]:
+    def kinks(self, term: t.Term) -> tuple[t.Term, ...]:
         """Terms that change sign wherever `term` may fail to be smooth."""
-        if not self.involves(term):
-            return
-        term = self._opened(term)
+        if term not in self._kinks:
+            found = self._find_kinks(self._opened(term)) if self.involves(term) else ()
+            self._kinks[term] = tuple(dict.fromkeys(found))
+        return self._kinks[term]
+
+    def _find_kinks(self, term: t.Term) -> Iterator[t.Term]:
         yield from filter(self.involves, self._own_kinks(term))
         if isinstance(term, t.Probability):
-            for event in term.events:
-                if isinstance(event, t.Outcome):
-                    for law in self._model.distributions_of(t.name_of(event.variable), term.law):
-                        yield from self.kinks(t.Density(law, event.value))
+            for event in (event for event in term.events if isinstance(event, t.Outcome)):
+                for law in self._model.distributions_of(t.name_of(event.variable), term.law):
+                    yield from self.kinks(t.Density(law, event.value))
         for child in t.children(term):
             for kink in self.kinks(child):
                 if not (isinstance(term, t.Binder) and term.variable in t.names_in(kink)):

@@ -108,7 +108,7 @@ class _Summation:
                 break
             culprits = [p for p in self.graph[strays[0]] if p in normals] or strays[:1]
             normals = [variable for variable in normals if variable not in culprits]
-        kinked = any(next(structure.kinks(term), None) is not None for term in self.terms)
+        kinked = any(map(structure.kinks, self.terms))
         few = len(normals) <= (2 if kinked else 1) and all(v.is_scalar for v in normals)
         if not normals or (few and self._degree(normals, envelope) is None):
             return [], []

@@ -144,7 +144,7 @@ class Worlds:
 
     def _singular(self, svd: t.TruncatedSvd) -> dict[Key, Array]:
         count, matrix = self.size(svd.values.shape.rows), self._outside(svd.matrix)
-        self.scope.spend(30 * matrix.size * min(matrix.shape[-2:]))
+        self.scope.before_decomposing(matrix, linear.SPECTRAL_PASSES)
         left, values, right = linear.singular_triplets(matrix, count, self.numbers)
         self._values.update(
             {svd.left: left, svd.values: values * np.eye(count, dtype=int), svd.right: right}
@@ -157,7 +157,10 @@ class Worlds:
             whole = options.shape[-2:] != (1, 1)
             return _chosen(np.moveaxis(options, 0, 1), free[..., :1, :1] if whole else free)
         value = self._whole(recipe, free) if recipe.whole else self._bounded(recipe, free)
-        return _structured(value, recipe.properties, self.numbers) if recipe.properties else value
+        if not recipe.properties:
+            return value
+        self.scope.before_decomposing(value)
+        return _structured(value, recipe.properties, self.numbers)
 
     def _bounded(self, recipe: Recipe, free: Array) -> Array:
         lower = [self._outside(bound) for bound, _ in recipe.lower]

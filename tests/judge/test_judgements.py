@@ -1,6 +1,7 @@
 """What a judgement says, and when the judge holds back."""
 
 import functools
+from itertools import pairwise
 
 import pytest
 
@@ -51,6 +52,9 @@ from tests.judge.vocabulary import (
 )
 
 NINE, HUGE = t.as_term(9), array("H", t.as_term(900000), t.as_term(900000))
+SIZE = t.as_term(400)
+LAYERS = [t.Function(f"f_{depth}", t.SCALAR) for depth in range(25)]
+TOWER = [define(outer(x), inner(x + 1) + inner(2 * x)) for inner, outer in pairwise(LAYERS)]
 
 
 def decide(claim, *facts, role="claim"):
@@ -84,6 +88,8 @@ def decide(claim, *facts, role="claim"):
         (eq(sum_over(k, k, 10**6), 500000500000), [], "too many"),
         (eq(t.Add((x,) * 10**5), x), [], "sum sign"),
         (eq(HUGE.T.T, HUGE), [], "write a symbol"),
+        (eq(norm(t.Ones(t.Shape(SIZE, SIZE)), "spectral"), 401), [], "too much work"),
+        (eq(integral(LAYERS[-1](x), x, 0, 1), 0), TOWER, "unfold"),
         (eq(A ** (10**9), A), [], "too high"),
         (eq(functools.reduce(lambda inner, _: t.Neg(inner), range(5000), x), x), [], "nested"),
     ],
@@ -145,6 +151,8 @@ def test_an_ill_shaped_part_is_named():
         (eq(absolute(a), a), [a > 0, b > 0], {a > 0}),
         (eq(log(x**2), 2 * log(x)), [], {x > 0, x**2 > 0}),
         (implies(eq(a * b * (x - c), 0), eq(x, c)), [], {unequal(a, 0), unequal(b, 0)}),
+        (eq(A ** (k + 1), A * A**k), [k >= 0], {k >= 0}),
+        (eq(log(exp(-(x**4))), -(x**4)), [], set()),
         (eq(A**-1 * A, I), [], {prop(A, "invertible")}),
         (implies(eq(a * b, a * c), eq(b, c)), [], {unequal(a, 0)}),
         (eq(cases((log(x), x > 0), (0, None)), log(cases((x, x > 0), (1, None)))), [], set()),

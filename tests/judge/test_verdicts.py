@@ -24,4 +24,14 @@ def test_each_slip_is_refuted(name):
     for slip in slips:
         judgement = judge(t.Step(slip), t.Context().assume(*facts))
         assert (judgement.verdict, judgement.clash) == ("wrong", None), (slip, judgement.reason)
-    assert "left" in json.loads(json.dumps(judgement.counterexample, allow_nan=False))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [*algebra.ROWS, "leibniz", "taylor", "actions", "loewner", "constant", "solving", "a chain"],
+)
+def test_a_counterexample_is_ready_for_json(name):
+    facts, (_, slip, *_) = ROWS[name]
+    example = judge(t.Step(slip), t.Context().assume(*facts)).counterexample
+    assert json.loads(json.dumps(example, allow_nan=False)) == example
+    assert example["left"] != example["right"]
