@@ -101,7 +101,7 @@ def absolute_loss(sheet: Sheet) -> None:
 def zero_one_loss(sheet: Sheet) -> None:
     sheet.problem("Zero–one loss", points=3)
     (K,), (y, a) = sheet.dimensions("K"), map(sheet.index, "ya")
-    phi, classes = sheet.vector(r"\boldsymbol{\phi}", K, "simplex"), integers(1, K)
+    phi, classes = sheet.vector("phi", K, "simplex"), integers(1, K)
     sheet.assume(within(a, classes))
     with sheet.statement():
         sheet.text(f"Finally ${y}$ is one of $K$ classes, with posterior probabilities ${phi[y]}$:")

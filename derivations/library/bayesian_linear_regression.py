@@ -48,6 +48,7 @@ def write(sheet: Sheet) -> None:
     moments = rules.read_moments(exponent.normalize().conclude().claim)
 
     sheet.part("Ridge regression", "Which penalised fit gives the posterior mean?", points=1)
+    sheet.text("Only the ratio of the two precisions matters to the mean:")
     m = sheet.let("m", expectation(w, given=y)).apply(moments, rules.unfold(S))
     m.apply(rules.scale_inverse(1 / beta)).conclude()
     sheet.text(f"This is ridge regression with the penalty ${alpha}/{beta}$.")
@@ -58,7 +59,9 @@ def write(sheet: Sheet) -> None:
         sheet.text(f"A new input ${x} \\in \\mathbb{{R}}^D$ has a target with noise of its own,")
         sheet.draw(new, normal(x.T * w, 1 / beta))
         sheet.text("Find its mean and its variance, given the training targets.")
-    sheet.text(f"Once ${w}$ is known, ${y}$ says nothing more about ${new}$. So condition on it:")
+    sheet.text(
+        f"Once ${w}$ is known, ${y}$ says nothing more about ${new}$. So condition on ${w}$:"
+    )
     through_weights = rules.condition_on(w), rules.read_moments, rules.affine_moments
     mean = sheet.derive(expectation(new, given=y)).apply(*through_weights, rules.fold(m.head))
     mean.conclude()

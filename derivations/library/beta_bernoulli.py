@@ -53,7 +53,7 @@ def write(sheet: Sheet) -> None:
     joint.apply(rules.drop_constants(theta), rules.split_sum, rules.fold(k))
     joint.apply(rules.collect(log(theta), log(1 - theta)))
     sheet.text("This has the form of the logarithm of the prior, with new exponents:")
-    shape = sheet.derive(joint.result).apply(rules.recognise_density(theta)).conclude()
+    shape = sheet.derive(joint.head).use(joint).apply(rules.recognise_density(theta)).conclude()
     sheet.text(
         "Two densities that differ by a constant factor are equal, so this is the posterior. Each "
         f"head adds one to ${a}$, and each tail adds one to ${b}$."
@@ -88,13 +88,13 @@ def write(sheet: Sheet) -> None:
 def draw(sheet: Sheet, prior: Term, posterior: Term, mode: Term) -> None:
     grid = np.linspace(0.001, 0.999, 101)
     marks = (
-        Curve(grid, sheet.numpy(prior)(theta=grid, **PRIOR), "prior", "dashed"),
-        Curve(grid, sheet.numpy(posterior)(theta=grid, x=TOSSES, **PRIOR), "posterior"),
-        Guide("x", sheet.numpy(mode)(x=TOSSES, **PRIOR), prose(r"$\hat{\theta}$")),
+        Curve(list(grid), sheet.numpy(prior)(theta=grid, **PRIOR), "prior", "dashed"),
+        Curve(list(grid), sheet.numpy(posterior)(theta=grid, x=TOSSES, **PRIOR), "posterior"),
+        Guide("x", float(sheet.numpy(mode)(x=TOSSES, **PRIOR)), prose(r"$\hat{\theta}$")),
         Guide("x", float(TOSSES.mean()), prose("$k/N$")),
     )
     sheet.figure(
         Plot((Panel(marks, Axis(prose(r"$\theta$"), (0, 1)), Axis("density")),)),
-        f"{TOSSES.sum()} heads in {len(TOSSES)} tosses, with $a = {PRIOR['a']}$ and "
+        f"After {TOSSES.sum()} heads in {len(TOSSES)} tosses, with $a = {PRIOR['a']}$ and "
         f"$b = {PRIOR['b']}$. The prior pulls the estimate away from the share of heads.",
     )

@@ -32,7 +32,9 @@ def write(sheet: Sheet) -> None:
             f"$0 < {earlier < 1}$,"
         )
         sheet.draw(before, normal(sqrt(earlier) * x0, (1 - earlier) * I), given=[x0], law="q")
-        sheet.text(f"Step $t$ shrinks the point and adds noise, by an amount $0 < {alpha < 1}$:")
+        sheet.text(
+            f"Step $t$ shrinks the point and adds noise, at a rate set by $0 < {alpha < 1}$:"
+        )
         sheet.draw(after, normal(sqrt(alpha) * before, (1 - alpha) * I), law="q")
         sheet.text("The share of the signal’s variance that survives all $t$ steps is")
         kept = sheet.define(r"\bar{\alpha}_t", alpha * earlier)

@@ -80,10 +80,19 @@ def for_gaussians(sheet: Sheet) -> None:
         sheet.draw(z, normal(m, v), law="q")
 
     sheet.part("The bound", f"Work out the bound as a function of ${m}$ and ${v}$.", points=4)
-    sheet.text("The three log densities are quadratic, so two moments of $q$ are all that we need:")
+    sheet.text("All three log densities are quadratic in $z$:")
     bound = lower_bound(sheet, x, z).apply(rules.product_rule, rules.expand_log, rules.insert_model)
-    bound.apply(rules.write_out_density, rules.split_expectation, rules.second_moment)
-    bound.apply(rules.affine_moments, rules.read_moments).conclude()
+    bound.apply(rules.write_out_density, rules.split_expectation)
+    sheet.text("Each mean square is a squared mean plus a variance:")
+    squares = [
+        sheet.derive(expectation(residual**2, over=[z], law="q"))
+        .apply(rules.second_moment)
+        .attempt(rules.affine_moments)
+        .apply(rules.read_moments)
+        for residual in (x - z, z, z - m)
+    ]
+    sheet.text("Therefore")
+    bound.use(*squares).conclude()
 
     sheet.part("The best $q$", f"Which ${m}$ and ${v}$ make it largest?", points=2)
     sheet.text("By Problem 1(b), nothing beats the posterior. Here the posterior is Gaussian,")

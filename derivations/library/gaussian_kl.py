@@ -1,4 +1,4 @@
-"""The Kullback–Leibler divergence between two Gaussians"""
+"""The KL divergence between two Gaussians"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,10 +29,10 @@ def write(sheet: Sheet) -> None:
     with sheet.statement():
         sheet.text(
             f"Two distributions of ${x} \\in \\mathbb{{R}}^D$ are Gaussian, with positive definite "
-            "covariances. Under $p$,"
+            "covariances. The first is $p$,"
         )
         sheet.draw(x, normal(mu_p, Sigma_p))
-        sheet.text("while")
+        sheet.text("and the second is $q$:")
         sheet.draw(x, normal(mu_q, Sigma_q), law="q")
 
     sheet.part(

@@ -48,6 +48,7 @@ def e_step(sheet: Sheet, data: Array) -> None:
         sheet.draw(z, distribution("categorical", phi))
         sheet.draw(x, normal(mu[z], Sigma[z]))
         sheet.text(f"Find the probability that component ${k}$ produced ${x}$.")
+    sheet.text("The evidence in Bayes’ rule is a sum over the components:")
     share = sheet.derive(probability(equal(z, k), given=x))
     share.apply(rules.bayes_rule, rules.sum_rule(z), rules.product_rule, rules.insert_model)
     share.conclude()
@@ -74,7 +75,7 @@ def m_step_for_weights(sheet: Sheet, shares: Array) -> None:
     (N, D, K), (i, k) = sheet.dimensions("N D K"), map(sheet.index, "ik")
     x, r = sheet.family("x", N, D)[i], sheet.family("r", (N, K))[i, k]
     mu, Sigma = sheet.family("mu", K, D)[k], sheet.family("Sigma", K, D, D)[k]
-    phi, count = sheet.family("phi", K)[k], sheet.family("N", K)
+    phi, count = sheet.family("phi", K)[k], sheet.family("n", K)
     sheet.assume(phi > 0)
     with sheet.assuming(has_property(Sigma, "positive_definite")):
         with sheet.statement():
@@ -87,7 +88,7 @@ def m_step_for_weights(sheet: Sheet, shares: Array) -> None:
             Q = sheet.define("Q", sum_over(sum_over(r * joint, i, N), k, K))
             sheet.text("Find the best weights, in terms of the soft counts")
             counted = sheet.let(count[k], sum_over(r, i, N))
-        sheet.text("The weights part company with the Gaussians:")
+        sheet.text("The logarithm separates the weights from the Gaussians:")
         objective = sheet.derive(Q).apply(rules.unfold(Q), rules.expand_log, rules.separate_sum)
         objective.apply(rules.fold(count))
     sheet.assume(count[k] > 0)
@@ -98,10 +99,10 @@ def m_step_for_weights(sheet: Sheet, shares: Array) -> None:
     sheet.text("The responsibilities for each point add up to one, so the denominator is $N$.")
 
     counts = [sheet.numpy(counted.result)(r=shares, k=each) for each in (1, 2)]
-    grid = np.linspace(0, 1, 100_001)[1:-1]
+    grid = np.linspace(0, 1, 20_001)[1:-1]
     sheet.check(
         "Trying a fine grid of weights for two components",
-        sheet.numpy(best.result)(N=np.array(counts), k=1),
+        sheet.numpy(best.result)(n=np.array(counts), k=1),
         grid[np.argmax(sum(row @ np.log([grid, 1 - grid]) for row in shares))],
         tolerance=1e-4,
     )
@@ -124,6 +125,7 @@ def m_step_for_a_component(sheet: Sheet, data: Array, shares: Array) -> None:
             sheet.text("Assume that the points do not all lie in one hyperplane.")
 
         sheet.part("The mean", f"Find the best ${mu}$.", points=3)
+        sheet.text("Written out, the term is")
         fit = sheet.derive(Q).apply(rules.unfold(Q), rules.write_out_density, rules.separate_sum)
         fit.apply(rules.fold(n))
         mean = fit.maximize(mu, name=r"\mu_{\text{new}}")

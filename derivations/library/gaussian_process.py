@@ -59,15 +59,16 @@ def write(sheet: Sheet) -> None:
         points=6,
     )
     sheet.text(f"Eliminating the block ${Ky}$ leaves its Schur complement,")
-    S = sheet.define("S", schur_complement(blocks))
+    S = sheet.let("S", schur_complement(blocks)).conclude().head
+    # Given K_y, this is the hypothesis that C is positive definite.
     sheet.assume(has_property(S, "positive_definite"))
-    sheet.text(f"which is positive definite because ${C}$ is. The determinant factorises:")
+    sheet.text(f"which is positive definite just when ${C}$ is. The determinant factorises:")
     volume = sheet.derive(log(det(C))).apply(rules.unfold(C), rules.expand_determinant)
     volume.apply(rules.fold(S), rules.expand_log).conclude()
     sheet.text("The same elimination makes the inverse block diagonal, between triangular factors:")
     inverted = sheet.derive(inverse(C)).apply(rules.unfold(C), rules.invert_blocks, rules.fold(S))
     sheet.text(f"The triangular factors subtract from ${f}$ the vector")
-    m = sheet.define("m", Ks.T * inverse(Ky) * y)
+    m = sheet.let("m", Ks.T * inverse(Ky) * y).conclude().head
     sheet.text("so the quadratic form becomes")
     form = sheet.derive(both.T * inverse(C) * both).use(inverted)
     form.apply(rules.multiply_blocks, rules.fold(m), rules.multiply_blocks, rules.multiply_blocks)
@@ -82,8 +83,9 @@ def write(sheet: Sheet) -> None:
     posterior = sheet.derive(log(ratio)).apply(rules.expand_log, rules.write_out_density)
     posterior.use(volume, form).apply(rules.distribute, rules.recognise_gaussian(f)).conclude()
     sheet.text(
-        f"The posterior mean ${m}$ is linear in the observations. The posterior covariance ${S}$ "
-        "is the prior one less what they explain, and depends only on where they were made."
+        f"So the posterior is ${normal(m, S)}$. Its mean is linear in the observations. Its "
+        "covariance is that of the prior less what they explain, and depends only on where they "
+        "were made."
     )
 
     draw(sheet, m, S)
@@ -124,12 +126,12 @@ def draw(sheet: Sheet, mean: Term, covariance: Term) -> None:
     centre = sheet.numpy(mean)(**kernel_blocks(grid))
     reach = 2 * np.sqrt(np.diag(sheet.numpy(covariance)(**kernel_blocks(grid))))
     marks = (
-        Region(grid, centre - reach, centre + reach, "two standard deviations", colour=0),
-        Curve(grid, centre, "posterior mean", colour=0),
-        *map(Point, INPUTS, TARGETS),
+        Region(list(grid), centre - reach, centre + reach, "two standard deviations", colour=0),
+        Curve(list(grid), centre, "posterior mean", colour=0),
     )
+    seen = map(Point, INPUTS.tolist(), TARGETS.tolist())
     sheet.figure(
-        Plot((Panel(marks, Axis("input", (-4, 4)), Axis(prose("$f$"))),)),
+        Plot((Panel((*marks, *seen), Axis("input", (-4, 4)), Axis(prose("$f$"))),)),
         "Five observations under a squared-exponential kernel. Away from them, the posterior "
         "returns to the prior.",
     )

@@ -80,17 +80,17 @@ def write(sheet: Sheet) -> None:
     sheet.check(
         "The new mean and covariance, by weighting a grid of states with prior times likelihood",
         np.vstack([sheet.numpy(each.result)(**values) for each in (mean, spread)]),
-        moments_on_a_grid(guess, state, sensor, np.linalg.inv(noise), seen),
+        moments_on_a_grid(guess, state, sensor, noise, seen),
         tolerance=1e-6,
     )
 
 
-def moments_on_a_grid(guess: Array, root: Array, H: Array, whiten: Array, y: Array) -> Array:
-    """The posterior mean above the covariance, where the state is guess + root · white noise."""
+def moments_on_a_grid(guess: Array, root: Array, H: Array, noise: Array, y: Array) -> Array:
+    """The posterior mean above the covariance. `root` and `noise` are roots of P and of R."""
     axis = np.linspace(-7, 7, 57)
     white = np.stack(np.meshgrid(axis, axis, axis), axis=-1).reshape(-1, 3)
     states = guess + white @ root.T
-    misfit = (y - states @ H.T) @ whiten.T
+    misfit = (y - states @ H.T) @ np.linalg.inv(noise).T
     weights = np.exp(-(np.sum(white**2, axis=1) + np.sum(misfit**2, axis=1)) / 2)
     spread = np.cov(states.T, aweights=weights, bias=True)
     return np.vstack([np.average(states, axis=0, weights=weights), spread])

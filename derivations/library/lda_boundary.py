@@ -109,7 +109,11 @@ def draw(sheet: Sheet, w: Term, b: Term) -> None:
     normal_vector, offset = sheet.numpy(w)(**SETTING), sheet.numpy(b)(**SETTING)
     heights = np.array([-2.5, 2.5])
     boundary = Curve(
-        -(offset + normal_vector[1] * heights) / normal_vector[0], heights, "boundary", "dashed", 2
+        -(offset + normal_vector[1] * heights) / normal_vector[0],
+        list(heights),
+        "boundary",
+        "dashed",
+        2,
     )
     angles = np.linspace(0, 2 * np.pi, 61)
     ellipse = np.linalg.cholesky(SPREAD) @ [np.cos(angles), np.sin(angles)]
@@ -118,7 +122,9 @@ def draw(sheet: Sheet, w: Term, b: Term) -> None:
         for label, (across, up) in enumerate(MEANS)
         for radius in (1, 2)
     ]
-    centres = [Point(a, b, prose(f"$\\boldsymbol{{\\mu}}_{c}$")) for c, (a, b) in enumerate(MEANS)]
+    centres = [
+        Point(a, b, prose(f"$\\boldsymbol{{\\mu}}_{c}$")) for c, (a, b) in enumerate(MEANS.tolist())
+    ]
     axes = Axis(prose("$x_1$"), (-4, 4)), Axis(prose("$x_2$"), (-2.5, 2.5))
     sheet.figure(
         Plot((Panel((*contours, boundary, *centres), *axes),)),

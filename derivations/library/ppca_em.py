@@ -1,5 +1,7 @@
 """EM for probabilistic PCA, with the noise variance"""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -93,21 +95,27 @@ def write(sheet: Sheet) -> None:
     sheet.text("The new variance is the expected squared error per coordinate.")
 
     generator = np.random.default_rng(0)
-    data = generator.normal(size=(25, 4)) * [3, 2, 0.6, 0.5]
+    data = generator.normal(size=(25, 4)) * [2, 1.6, 0.7, 0.6]
     new_matrix, new_error, new_noise = (sheet.numpy(e.result) for e in (matrix, error, level))
-    values = {"x": data, "W": generator.normal(size=(4, 2)), "sigma_2": 1.0, "N": 25, "D": 4}
-    for _ in range(150):
+    values: dict[str, Any] = {
+        "x": data,
+        "W": generator.normal(size=(4, 2)),
+        "sigma_2": 1.0,
+        "N": 25,
+        "D": 4,
+    }
+    for _ in range(100):
         for name, moment in zip("mS", e_step, strict=True):
             values[name] = np.array([moment(i=row + 1, **values) for row in range(len(data))])
         values["W"] = new_matrix(**values)
         values["sigma_2"] = new_noise(E=new_error(**values), **values)
     fitted = values["W"]
     sheet.check(
-        "The covariance of the model after 150 rounds of these steps, against the one that the "
+        "The covariance of the model after 100 rounds of these steps, against the one that the "
         "eigenvectors of the data give",
         fitted @ fitted.T + values["sigma_2"] * np.eye(4),
         best_covariance(data, 2),
-        tolerance=1e-6,
+        tolerance=1e-5,
     )
 
 

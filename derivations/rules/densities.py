@@ -150,6 +150,8 @@ def recognise_density(term: Term, context: Context, variable: t.Variable) -> Rew
         found = weights.pop(canonical(statistic), [])
         return total([*found, *map(monomial, more)], t.SCALAR, context)
 
+    if not weights:
+        return None
     first = weight(log(variable), t.ONE)
     if canonical(variable) in weights:
         rate = total((-part for part in monomials(weight(variable))), t.SCALAR, context)
@@ -157,7 +159,8 @@ def recognise_density(term: Term, context: Context, variable: t.Variable) -> Rew
     else:
         found = build.distribution("beta", first, weight(log(1 - variable), t.ONE))
     needs = tuple(parameter > 0 for parameter in found.parameters)
-    if weights or not all(holds(need, context) for need in needs):
+    support = (variable > 0, variable < 1) if found.name == "beta" else (variable > 0,)
+    if weights or not all(holds(need, context) for need in (*support, *needs)):
         return None
     reason = f"the shape of a {found.name} density"
     return Rewrite(log(t.Density(found, variable)), reason, needs, "const", (variable,))

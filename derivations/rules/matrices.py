@@ -66,11 +66,8 @@ def gather_in_trace(term: Term, context: Context, matrix: Term) -> Term | None:
             case t.Mul(word), t.Mul() if power == 1 and word.count(matrix) == 1:
                 place = word.index(matrix)
                 return others.term * build.tr(t.Mul((*word[place:], *word[:place])))
-            case t.Call("trace", (t.Mul((first, *rest)),)), t.Sum() if (first, power) == (
-                matrix,
-                1,
-            ):
-                if not context.depends_on(matrix, term.variable):
+            case t.Call("trace", (t.Mul((first, *rest)),)), t.Sum() if first == matrix:
+                if power == 1 and not context.depends_on(matrix, term.variable):
                     body = (others * Monomial(word=tuple(rest))).term
                     return build.tr(matrix * replace(term, body=body))
     return None
@@ -176,7 +173,7 @@ def use_svd(term: Term, context: Context) -> Term | None:
             (right.T, matrix.T): values * left.T,
             (values, right.T): left.T * matrix,
         }
-        after = _neighbours(term, lambda *pair, known=identities: known.get(pair))  # type: ignore[misc]
+        after = _neighbours(term, lambda *pair, known=identities: known.get(pair))
         if after is not None:
             return after
     return None
