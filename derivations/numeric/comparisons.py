@@ -44,9 +44,11 @@ def compare(statement: t.Term, scope: Scope) -> Tree:
         case t.And(parts) | t.Or(parts):
             trees = tuple(compare(part, scope) for part in parts)
             return Junction("and" if isinstance(statement, t.And) else "or", trees)
-        case t.Relation(left, "iff" | "implies" as sign, right):
-            first, second = truth(left, scope), truth(right, scope)
-            return _between(first, "=" if sign == "iff" else "<=", second)
+        case t.Relation(left, "iff", right):
+            return _between(truth(left, scope), "=", truth(right, scope))
+        case t.Relation(left, "implies", right):
+            applies = truth(left, scope) != 0
+            return _where(compare(right, scope.guard()), applies) if applies.any() else _all()
         case t.Relation(_, "const" | "propto"):
             raise Undecidable("a relation up to a constant cannot be a condition")
         case t.Relation(left, "prec" | "preceq" | "succ" | "succeq" as sign, right):

@@ -106,7 +106,7 @@ def _entries(worlds: Worlds) -> Iterator[tuple[str, object]]:
     for name in plan.recipes:
         if isinstance(name, t.Function):
             yield name.name, "a smooth function"
-        elif Values(name) in worlds.draw.numbers:
+        elif Values(name) in worlds.draw.numbers and not name.name.startswith("#"):
             values = [_listed(value, name.size, worlds) for value in worlds.support(name)[0]]
             yield f"values of {name.name}", values
         if not isinstance(name, t.Function) and not name.name.startswith("#"):
@@ -116,7 +116,7 @@ def _entries(worlds: Worlds) -> Iterator[tuple[str, object]]:
         for table in tables.values():
             given = " | " + ", ".join(p.name for p in table.parents) if table.parents else ""
             rows = np.round(rough(worlds.table(table)[0]), 6).squeeze()
-            yield f"{law}({table.variable.name}{given})", rows.tolist()
+            yield f"{law}({table.variable.name}{given})".replace("#", ""), rows.tolist()
 
 
 def _sides(statement: t.Term, worlds: Worlds) -> Iterator[tuple[str, Array]]:

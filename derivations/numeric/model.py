@@ -17,6 +17,10 @@ Read = t.Variable | t.Family
 """A variable, or all the members of a family."""
 
 
+_COMMON_CAUSE = t.Symbol("#cause")
+"""A hidden parent, through which the members of a family can be correlated."""
+
+
 @dataclass(frozen=True)
 class Table:
     """The logits of a variable's values for each combination of its parents' values."""
@@ -71,6 +75,8 @@ class Model:
             for part in facts.parts_of(term):
                 if isinstance(part, t.Probability | t.Moment):
                     self._notice(part)
+        if any(map(self._correlates_members, context.facts)):
+            self._declare(t.Random(_COMMON_CAUSE))
         self._match_laws()
         self.tables = {law: self._tables(law) for law in self._laws}
 
@@ -113,6 +119,20 @@ class Model:
                 self.literals.setdefault(name, {})[outcome.value] = None
             elif isinstance(outcome.value, t.Symbol) and outcome.value not in self.random_names:
                 self.implied.append(t.Within(outcome.value, t.Support(outcome.variable)))
+
+    def _correlates_members(self, fact: t.Term) -> bool:
+        """Whether it gives two members of a family a joint moment that independence rules out."""
+        parts = facts.parts_of(fact)
+        if facts.is_declaration(fact) or any(getattr(p, "name", "") == "delta" for p in parts):
+            return False
+        for relation in parts:
+            if isinstance(relation, t.Relation) and t.ZERO not in (relation.left, relation.right):
+                for moment in (p for p in facts.parts_of(relation) if isinstance(p, t.Moment)):
+                    members = {p for p in facts.parts_of(moment) if isinstance(p, t.Member)}
+                    families = [m.family for m in members if m.family in self.random_names]
+                    if relation.sign != "implies" and len(set(families)) < len(families):
+                        return True
+        return False
 
     def _match_laws(self) -> None:
         """A variable with a density under one law must have one under every law."""

@@ -64,8 +64,8 @@ class Plan:
             f for f in self.model.implied if not isinstance(f, t.Within) or f.element in names
         ]
         # Equations come last, so that they know which symbols are otherwise free.
-        for fact in sorted(stated, key=is_equation):
-            self._add(for_every_outcome(for_first_member(fact, self.model), self.model))
+        for fact in sorted((for_first_member(f, self.model) for f in stated), key=is_equation):
+            self._add(for_every_outcome(fact, self.model))
         self._default_ranges()
         self.complete &= not any(map(self._may_be_a_definition, self.recipes))
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import permutations
+
 from derivations import terms as t
 from derivations.numeric import facts
 from derivations.numeric.model import Model, name_of
@@ -101,18 +103,27 @@ def for_every_outcome(fact: t.Term, model: Model) -> t.Term:
 
 
 def for_first_member(fact: t.Term, model: Model) -> t.Term:
-    """Where members share one table, a moment that is stated for all is stated for one."""
+    """Where members share one table, a moment that is stated for each member, or for each pair of
+    different members, need only be met by the first."""
     body, ranges = facts.unwrapped(fact)
+    if not ranges:
+        return fact
+    distinct = [t.Relation(a, "!=", b) for a, b in permutations(ranges, 2)]
+    if isinstance(body, t.Relation) and body.sign == "implies" and body.left in distinct:
+        body = body.right
+    elif distinct:
+        return fact
     members = [part for part in facts.parts_of(body) if isinstance(part, t.Member)]
     tables = model.tables.get(t.MODEL, {})
+    bare = t.substitute(body, dict.fromkeys(members, t.ONE))
     if (
-        is_equation(fact)
-        and len(ranges) == 1
-        and all(member.indices == tuple(ranges) for member in members)
+        is_equation(body)
+        and len(ranges) <= 2
         and all(member.family in tables for member in members)
+        and all(len(member.indices) == 1 and member.indices[0] in ranges for member in members)
         and all(table.identical for table in tables.values())
         and not any(isinstance(read, t.Member) for read in model.reads(body))
-        and ranges.keys().isdisjoint(t.names_in(t.substitute(body, dict.fromkeys(members, t.ONE))))
+        and ranges.keys().isdisjoint(t.names_in(bare))
     ):
-        return t.substitute(body, dict.fromkeys(ranges, t.ONE))
+        return t.substitute(body, dict(zip(ranges, (t.ONE, t.TWO), strict=False)))
     return fact

@@ -170,7 +170,8 @@ class Search:
         equations = tuple(filter(solving.has_equations, plan.conditions))
         involved = plan.free_names(equations)
         concluded = plan.free_names([self.goal.statement])
-        groups = [involved]
+        parameters = [name for name in involved if name not in plan.model.random_names]
+        groups = [involved] if seed == 1 else [parameters, involved]
         if self.goal.premises:
             groups.insert(0, [name for name in involved if name in concluded])
             if seed != 1:

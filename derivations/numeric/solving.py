@@ -35,6 +35,8 @@ def _required(tree: Tree) -> Iterator[Comparison]:
 def has_equations(fact: t.Term) -> bool:
     while isinstance(fact, t.Every):
         fact = fact.body
+    if isinstance(fact, t.Relation) and fact.sign == "implies":
+        return has_equations(fact.right)
     if isinstance(fact, t.Relation):
         return fact.sign in ("=", "prec", "preceq", "succ", "succeq")
     return isinstance(fact, t.Property)

@@ -143,7 +143,7 @@ class Structure:
             return [*self._factors(term.numerator, depth - 1), t.Div(t.ONE, term.denominator)]
         if not isinstance(term, t.Mul):
             return [term]
-        found = []
+        found: list[t.Term] = []
         for factor in term.factors:
             parts = self._factors(factor, depth - 1)
             found += parts if len(found) < 50 and all(p.is_scalar for p in parts) else [factor]

@@ -16,6 +16,9 @@ from derivations.numeric.model import name_of
 from derivations.numeric.queries import Assignment, Query
 from derivations.numeric.scope import Scope, Undecidable
 
+_SETTING_UP = 30_000
+"""The work, for each variable, of choosing how to sum."""
+
 
 def total(
     query: Query,
@@ -33,6 +36,7 @@ def total(
     varying = query.random_in(terms) if over is None else list(over)
     graph = query.ancestry([*query.observed, *query.random_in(query.conditions), *varying])
     scope = query.scope
+    scope.worlds.budget.spend(_SETTING_UP * (1 + len(graph)))
     for variable, value in query.observed.items():
         scope = scope.bind(variable, value)
     summation = _Summation(query, graph, quantity, terms, varying, power, tilt, scope)

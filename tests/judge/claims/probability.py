@@ -44,6 +44,8 @@ from tests.judge.vocabulary import (
     g,
     half,
     i,
+    implies,
+    j,
     k,
     law,
     m,
@@ -57,6 +59,7 @@ from tests.judge.vocabulary import (
     theta,
     total,
     u,
+    unequal,
     unit,
     v,
     vs,
@@ -264,5 +267,19 @@ ROWS = {
     "a bound variable": (
         [law(y, normal(x, 1), (x,))],
         equals(integral(P(y, given=x), y, upper=a), normal_cdf(a - x), normal_cdf(x - a)),
+    ),
+    "correlated members": (
+        [
+            each(t.Random(xs[i])),
+            each(eq(Var(xs[i]), a)),
+            each(
+                t.Every(
+                    implies(unequal(i, j), eq(covariance(xs[i], xs[j]), p * a)),
+                    j,
+                    t.Range(t.ONE, N),
+                )
+            ),
+        ],
+        equals(Var(total(xs[i]) / N), p * a + (1 - p) * a / N, p * a + a / N),
     ),
 }
