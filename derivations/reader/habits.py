@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from derivations import terms as t
@@ -12,11 +13,12 @@ from derivations.reader.source import Formula, Source, Token, read_expression, s
 from derivations.reader.syntax.chains import chains
 from derivations.reader.syntax.lexer import argument
 from derivations.reader.syntax.tree import Node, UnreadableError
+from derivations.terms.notation import with_weight
 
 _TRANSPOSE = re.compile(r"\^[{ ]*(\\[,!]|\\math\w+|[{ ])*(T|\\top|\\intercal)[} ]*")
 _NORM = re.compile(r"(\\left)?(\\\||\\lVert|\\Vert)\{?#1\}?(\\right)?(\\\||\\rVert|\\Vert)")
 _UNIT = re.compile(
-    r"\^\{\\top\}|\\(?:begin|end|text)\{[^{}]*\}"
+    r"\^\{-?\\top\}|\\(?:begin|end|text)\{[^{}]*\}"
     r"|\\[A-Za-z]+(?:\{(?:\\?[A-Za-z0-9]+|\\[A-Za-z]+\{\\?[A-Za-z]+\})\})?|\\.|[A-Za-z]"
 )
 
@@ -29,7 +31,7 @@ class Habits:
         self._formulas = [piece for piece in source.pieces if isinstance(piece, Formula)]
 
     def write(self, term: t.Term) -> str:
-        return self.respelt(str(self._with_norms(term)))
+        return self.respelt(str(self._restyled(term)))
 
     def respelt(self, latex: str) -> str:
         def typed(unit: re.Match[str]) -> str:
@@ -45,10 +47,22 @@ class Habits:
             runs_on = text[-1].isalpha() and latex[unit.end() : unit.end() + 1].isalpha()
             return text + " " * runs_on
 
+        if self._sigma_is_taken:
+            latex = re.sub(r"\\sigma(?=\(|\\left\()", r"\\operatorname{sigmoid}", latex)
         return _UNIT.sub(typed, latex)
 
-    def _with_norms(self, term: t.Term) -> t.Term:
-        term = t.map_children(term, self._with_norms)
+    @cached_property
+    def _sigma_is_taken(self) -> bool:
+        """Whether σ is a number here, and so cannot name the logistic function."""
+        uses = (use for f in self._formulas for use in re.findall(r"\\sigma\b ?(\\left|.?)", f.latex))
+        return {use in ("(", r"\left") for use in uses} == {False}
+
+    def _restyled(self, term: t.Term) -> t.Term:
+        term = t.map_children(term, self._restyled)
+        if isinstance(term, t.Entry) and isinstance(whole := term.base, t.Symbol):
+            # The entries of a bold vector are often not bold.
+            if (light := with_weight(whole.name, False)) in self._typed:
+                return replace(term, base=replace(whole, name=light))
         if isinstance(term, t.Norm) and term.order == "2" and self._norm is not None:
             tag = "" if term.operand.shape.is_column or term.operand.shape.is_row else "_F"
             return t.Symbol(f"{self._norm}{{{term.operand}}}{tag}")
@@ -68,6 +82,9 @@ class Habits:
         for printed, tokens in self._occurrences():
             if printed not in found and (text := self._text(tokens)) is not None:
                 found[printed] = text
+        transposes = (tokens for printed, tokens in self._occurrences() if printed == r"^{\top}")
+        if sign := spell(next(transposes, ())[1:]).strip():
+            found[r"^{-\top}"] = "^{-" + (sign[1:-1] if sign[0] == "{" else sign) + "}"
         for font in ("mathbf", "boldsymbol"):
             if (identity := found.get(rf"\{font}{{I}}")) is not None:
                 found.setdefault("I", identity)

@@ -33,6 +33,7 @@ from derivations.terms import Term
 from derivations.terms.notation import GREEK
 
 _BLANK = re.compile(r"(\\text\w*)?\{? ?\?+ ?\}?")
+_USUALLY_RANDOM = frozenset([*"xyzXYZ", r"\epsilon", r"\varepsilon"])
 _COMPARISONS = ("=", "<", "<=", ">", ">=")
 
 
@@ -74,6 +75,8 @@ def read_question(
         question = _read(chain, _scope(phrases), unknown, solving)
         if (shape := _unstated_array(question, unknown)) is not None:
             question = _read(chain, _scope([*phrases, (shape, "variable")]), unknown, solving)
+        ignored = (rf"\text{{nothing from {name}, which was not understood}}" for name in _idle(phrases))
+        question = replace(question, guessed=(*question.guessed, *ignored))
         if unknown is not None and question.variable is None:
             names = sorted({name.name for name in _unknowns(question)})
             cause = f"{unknown.latex} is not a variable of the expression"
@@ -150,23 +153,31 @@ def _scope(phrases: Sequence[tuple[str, str]]) -> Scope:
     return walk.scope
 
 
+def _idle(phrases: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """Which of the phrases leave no trace."""
+    for phrase, name in phrases:
+        known = _scope([(phrase, name)]).names.values()
+        if not any(each.facts or each.definitions or each.form or each.size or each.role for each in known):
+            yield name
+
+
 def _read(
     chain: Chain, scope: Scope, unknown: Side | None = None, solving: bool = False
 ) -> Question:
     whole = _extent([token for side in chain.sides for token in side.tokens])
     try:
+        scope.indices |= _unbound_indices(_draft(chain, Interpreter(scope), solving), scope)
         reader = Interpreter(scope)
         draft = _draft(chain, reader, solving)
         wanted = None if unknown is None else value(reader, unknown)
+        _introduce(draft, scope)
+        related = [] if wanted is None else _related(wanted, scope)
         is_objective = isinstance(wanted, t.Symbol) and not isinstance(draft, t.Statement)
         if isinstance(wanted, t.Symbol) and is_objective:
             # This tells the shapes that it is a scalar, and a function of the variable.
             draft = t.Extremum(draft, wanted, t.REALS, "min")
-        for part in drafts.free_parts(draft):
-            # In a question no letter hides a dependence, or is random unless something says so.
-            if isinstance(part, t.Variable):
-                scope.record(drafts.key(part)).introduced = True
-        problem = _problem(draft, scope, reader.guesses)
+        problem = _problem(draft, scope, reader.guesses, related)
+        _require_understood(problem, wanted)
     except UnreadableError as error:
         raise QuestionError(str(error), reports.place_of(error) or whole) from None
     except RecursionError:
@@ -180,7 +191,19 @@ def _read(
         raise QuestionError(f"the shapes do not fit: {error}", place) from None
     question = Question(term, problem.context, _guessed(problem))
     _require_variables(question, chain)
-    return replace(question, variable=None if wanted is None else _found(wanted, question))
+    variable = None if wanted is None else _found(wanted, question)
+    return question if variable is None else _with_constraints(question, variable)
+
+
+def _with_constraints(question: Question, variable: Term) -> Question:
+    """Ax = b constrains x, and does not define b, where the expression has no use for b."""
+    used, facts = question.context.dependencies(question.term), []
+    for fact in question.context.facts:
+        if isinstance(fact, t.Definition) and isinstance(fact.head, t.Symbol):
+            if fact.head not in used and t.names_in(variable) & t.names_in(fact.body):
+                fact = t.build.equal(fact.body, fact.head)
+        facts.append(fact)
+    return replace(question, context=t.Context(tuple(facts)), variable=variable)
 
 
 def _draft(chain: Chain, reader: Interpreter, solving: bool) -> Term:
@@ -203,13 +226,63 @@ def _draft(chain: Chain, reader: Interpreter, solving: bool) -> Term:
     return parts[0] if len(parts) == 1 else t.And(tuple(parts))
 
 
-def _problem(draft: Term, scope: Scope, guesses: Sequence[str]) -> Problem:
+def _unbound_indices(draft: Term, scope: Scope) -> set[str]:
+    """The c of z_c, where z is an array or has a running index elsewhere, picks an entry too."""
+    parts = [part for part in drafts.free_parts(draft) if isinstance(part, t.Variable)]
+    indexed = {p.family.name for p in parts if isinstance(p, t.Member) and drafts.is_running(p)}
+    tagged = (re.fullmatch(r"(.+)_([a-z])", drafts.key(part)) for part in parts)
+    return {
+        tag[2]
+        for tag in tagged
+        if tag and not scope.get(tag[0]).introduced and (tag[1] in indexed or scope.is_array(tag[1]))
+    }
+
+
+def _introduce(draft: Term, scope: Scope) -> None:
+    """In a question no letter hides a dependence, and constants are not random."""
+    variables = [part for part in drafts.free_parts(draft) if isinstance(part, t.Variable)]
+    for variable in variables:
+        scope.record(drafts.key(variable)).introduced = True
+    if not drafts.has(draft, t.Moment) or any(map(scope.is_random, variables)):
+        return
+    stated = (fact.statement for v in variables for fact in scope.about(v).facts)
+    averaged = {key for s in stated for m in t.walk(s) if isinstance(m, t.Moment) for key in drafts.keys(m)}
+    for variable in dict.fromkeys(variables):
+        key = drafts.key(variable)
+        is_meant = key in averaged if averaged else drafts.bare_letter(key) in _USUALLY_RANDOM
+        if is_meant and not scope.is_defined(variable):
+            scope.add(t.Random(variable), None, () if averaged else (f"{key} is random",))
+
+
+def _related(variable: Term, scope: Scope) -> list[Term]:
+    """The names in what is said of the variable. Without them a constraint would be left out."""
+    letters = {drafts.letter_of(part) for part in drafts.free_parts(variable)}
+    facts = (fact for known in scope.names.values() for fact in (*known.facts, *known.definitions))
+    named = ([*drafts.free_parts(fact.statement)] for fact in facts)
+    found = (part for parts in named if letters & {*map(drafts.letter_of, parts)} for part in parts)
+    return [part for part in dict.fromkeys(found) if isinstance(part, t.Variable)]
+
+
+def _problem(draft: Term, scope: Scope, guesses: Sequence[str], related: list[Term]) -> Problem:
     """With the definitions of earlier sections too, if the question rests on one."""
-    gathered = gather(draft, scope, View())
+    whole = t.Add((draft, *related))
+    gathered = gather(whole, scope, View())
     if "earlier" in gathered.unused:
-        gathered = gather(draft, scope, View(earlier=True))
+        gathered = gather(whole, scope, View(earlier=True))
+    gathered.claim = t.children(gathered.claim)[0]
     gathered.guesses[:0] = guesses
     return next(problems(gathered))
+
+
+def _require_understood(problem: Problem, variable: Term | None) -> None:
+    """An optimum that ignored a constraint would be wrong."""
+    if variable is None:
+        return
+    if any("left out" in guess for guess in problem.draft.guesses):
+        raise QuestionError("the shapes in a hypothesis do not fit those of the expression")
+    for key in drafts.keys(variable):
+        if doubt := problem.draft.scope.get(key).doubt:
+            raise QuestionError(f"what is said of {key} was not understood: {doubt}")
 
 
 def _guessed(problem: Problem) -> tuple[str, ...]:

@@ -13,10 +13,12 @@ from derivations.reader.prose import Cue
 from derivations.reader.scope import Scope
 from derivations.reader.shaping import Problem, search
 
-Proof = Literal["nothing", "repair", "plain repair", "impossible"]
+Proof = Literal["nothing", "repair", "firm repair", "plain repair", "impossible"]
 PLAIN_REPAIRS = ("sign", "factor", "operator")
 """No unread constraint explains why a step should hold both with and without one of these."""
-_ORDER: tuple[Proof, ...] = ("nothing", "repair", "plain repair", "impossible")
+_LOOSE_REPAIRS = ("term", "name", "function")
+"""These can as well undo a fact that was not read."""
+_ORDER: tuple[Proof, ...] = ("nothing", "repair", "firm repair", "plain repair", "impossible")
 _HINT_WORDS = {"symmetric": ("symmet", "defini", "diagon"), "independent": ("indepe", "iid", "i.i.d", "uncorr", "markov")}
 _HINT_WORDS |= {"orthogonal": ("orthog", "orthon"), "orthonormal": ("orthog", "orthon"), "diagonal": ("diagon",)}
 
@@ -29,8 +31,8 @@ class Doubt:
     reason: str = ""
 
     def is_met(self, repair: str | None) -> bool:
-        if self.needs == "repair":
-            return repair is not None
+        if self.needs in ("repair", "firm repair"):
+            return repair is not None and (self.needs == "repair" or repair not in _LOOSE_REPAIRS)
         return self.needs == "nothing" or (self.needs == "plain repair" and repair in PLAIN_REPAIRS)
 
 
@@ -45,15 +47,15 @@ def shown(key: str) -> str:
 def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
     problem, judgement = outcome.problem, outcome.judgement
     assert problem is not None and judgement is not None
-    found = [Doubt("repair", f"it fails if {guess}") for guess in problem.draft.guesses]
+    found = [Doubt("firm repair", f"it fails under our guess that {guess}") for guess in problem.draft.guesses]
     if outcome.reservation:
-        found.append(Doubt("plain repair" if "scalars" in outcome.reservation else "repair", outcome.reservation))
+        found.append(Doubt("plain repair" if "scalars" in outcome.reservation else "firm repair", outcome.reservation))
     if cue.denied:
         found.append(Doubt("impossible", "the text may be saying that this is false"))
     if judgement.clash is not None:
         return gravest(*found, *_of_shapes(problem, judgement.reason))
     if cue.loose and not drafts.has(problem.claim, t.BigO) and getattr(problem.claim, "sign", "") not in ("const", "propto"):
-        found.append(Doubt("repair", "the text speaks of approximating or leaving something out"))
+        found.append(Doubt("plain repair", "the text speaks of approximating or leaving something out"))
     if scope.prepared:
         found.append(Doubt("plain repair", f"it may rest on something being {scope.prepared}: say so with a formula"))
     found += _of_names(problem, scope) + _of_chances(problem, scope)
@@ -88,12 +90,17 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
     assert isinstance(claim, t.Relation)
     left, right = (_kin(problem, side) for side in (claim.left, claim.right))
     tied = {key for fact in draft.facts if isinstance(fact, t.Relation | t.Distributed) and (drafts.has(fact, t.Moment, t.Distributed)) for key in drafts.keys(fact)}
+    lone = [[key for key in mine if key not in other and key not in tied and key not in scope.dimensions] for mine, other in ((left, right), (right, left))]
+    if all(lone) and claim.sign in ("=", "const", "propto"):
+        is_declared = all(scope.get(key).form and not scope.get(key).tie for key in lone[0] + lone[1])
+        reason = f"nothing says how {shown(lone[1][0])} relates to {shown(lone[0][0])}"
+        found.append(Doubt("repair" if is_declared else "plain repair", reason))
     for kin, (key, part) in (left | right).items():
         known = draft.known.get(key) or scope.get(key)
         is_lone = (kin in left) != (kin in right) and key not in tied
         is_stated = known.introduced or scope.about(part).introduced or (key in problem.names and problem.is_declared(key))
         if isinstance(part, t.Apply) and not (known.introduced and not is_lone):
-            found.append(Doubt("repair", f"{shown(key)} has no definition"))
+            found.append(Doubt("firm repair", f"{shown(key)} has no definition"))
         elif is_lone and (known.tie or not is_stated):
             is_size = any(name.name == key and getattr(name, "kind", "") == "dimension" for name in t.names_in(problem.claim))
             needs: Proof = "repair" if kin in left or is_size or is_stated else "plain repair"

@@ -9,7 +9,7 @@ from derivations.reader.checking.steps import Steps
 from derivations.reader.checking.trials import Trials
 from derivations.reader.findings import Finding
 from derivations.reader.passages import Passage, Sentence, Slot, passages
-from derivations.reader.prose import Declarer, cue_of
+from derivations.reader.prose import Cue, Declarer, cue_of
 from derivations.reader.scope import Scope
 from derivations.reader.source import Assume, Boundary, Formula, Source, Unreadable
 
@@ -55,9 +55,19 @@ class Walk:
         cues = {n: cue_of(passage, n, self.previous) for n in range(len(passage.slots)) if n not in declared}
         found: dict[int, list[Finding]] = {}
         for number in sorted(cues, key=lambda n: not cues[n].trailing or passage.slots[n].continues):
-            found[number] = list(self.steps.check(passage.slots[number], cues[number]))
+            found[number] = self._check(passage.slots[number], cues[number])
         self.previous = passage.text
         return [] if passage.assumed else [finding for number in sorted(found) for finding in found[number]]
+
+    def _check(self, slot: Slot, cue: Cue) -> list[Finding]:
+        found: list[Finding] = []
+        try:
+            found.extend(self.steps.check(slot, cue))
+        except Exception as error:  # One formula must not cost the user the rest of the file.
+            reason = f"checking it failed with {type(error).__name__}; please report this"
+            done = {finding.span for finding in found}
+            found += [Finding(sign.span, "unchecked", reason) for sign in slot.chain.signs if sign.span not in done]
+        return found
 
     def _cross(self, boundary: Boundary) -> None:
         kind, role = boundary.kind, boundary.role

@@ -19,8 +19,6 @@ from derivations.reader.shaping.search import TRIALS
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
-SECONDS = 2.5
-"""A backstop on trying the other readings of one claim."""
 RIVALS = 3
 OPTIONS = 6
 
@@ -61,12 +59,14 @@ class Outcome:
         return self.judgement is not None and self.judgement.verdict == "wrong"
 
 
-def decide(claim: Claim, scope: Scope, view: View = View()) -> Outcome:
-    """The first reading that holds, or else the likeliest."""
+def decide(claim: Claim, scope: Scope, view: View, deadline: float) -> Outcome:
+    """The first reading that holds, or else the likeliest. `deadline` is in CPU seconds."""
     candidates = _constant_in(claim, scope)
-    first = _Readings(replace(claim, varying=candidates[0]), scope).decide(view)
+    first = _Readings(replace(claim, varying=candidates[0]), scope, deadline).decide(view)
     for varying in candidates[1:] if not first.holds else ():
-        other = _Readings(replace(claim, varying=varying), scope).decide(view)
+        if process_time() > deadline:
+            break
+        other = _Readings(replace(claim, varying=varying), scope, deadline).decide(view)
         if other.holds:
             return other
     if len(candidates) > 1 and not first.holds:
@@ -107,9 +107,9 @@ def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
 
 
 class _Readings:
-    def __init__(self, claim: Claim, scope: Scope) -> None:
+    def __init__(self, claim: Claim, scope: Scope, deadline: float) -> None:
         self.claim, self.scope = claim, scope
-        self.deadline = process_time() + SECONDS
+        self.deadline = deadline
         self.seen: dict[tuple[Term, t.Context], Judgement] = {}
 
     def _judge(self, problem: Problem) -> Judgement:
@@ -132,7 +132,8 @@ class _Readings:
         if main.holds or (main.error is not None and hasattr(main.error, "side") and not self._is_ambiguous()):
             return main
         fullest = main
-        for added in ("earlier", "passing", "positive"):
+        is_too_hard = main.judgement is not None and not main.refuted
+        for added in () if is_too_hard else ("earlier", "passing", "positive"):
             if (fullest.problem is None or added in fullest.problem.draft.unused) and process_time() < self.deadline:
                 wider = self._under(Reading(replace(fullest.reading.view, **{added: True})))
                 if wider.holds:
@@ -147,7 +148,7 @@ class _Readings:
             if main.holds:
                 return main
         for reading in self._others(main):
-            if process_time() > self.deadline:
+            if process_time() > self.deadline and not (is_too_hard and reading.view.chances == "opaque"):
                 return replace(main, reservation="there was no time to try its other readings")
             other = self._if_plausible(reading, main)
             if other is not None and other.holds:
@@ -181,13 +182,14 @@ class _Readings:
 
     def _others(self, main: Outcome) -> Iterator[Reading]:
         view, ambiguities = main.reading.view, self._ambiguities()
-        yield main.reading
-        yield from (Reading(view, frozenset({option})) for option in ambiguities)
-        if len(ambiguities) > 1:
-            yield Reading(view, frozenset(ambiguities))
+        if main.refuted or main.judgement is None:
+            yield main.reading
+            yield from (Reading(view, frozenset({option})) for option in ambiguities)
+            if len(ambiguities) > 1:
+                yield Reading(view, frozenset(ambiguities))
         unused = main.problem.draft.unused if main.problem else {"chances", "premises"}
         if "chances" in unused:
-            yield from (Reading(replace(view, chances=way)) for way in ("model", "opaque"))
+            yield from (Reading(replace(view, chances=way)) for way in ("opaque", "model"))
         if "premises" in unused and not main.refuted:
             yield Reading(replace(view, premises=False))
         if main.problem is None or main.problem.draft.definitions:

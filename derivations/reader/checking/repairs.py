@@ -12,6 +12,7 @@ from time import process_time
 from derivations import terms as t
 from derivations.judge import judge, plausible
 from derivations.reader import drafts
+from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim
 from derivations.reader.checking.edits import NAMES_TRIED, Change, Edit, Material, Stretch, Text, edits
 from derivations.reader.checking.readings import Outcome
@@ -26,8 +27,6 @@ WORK = 16_000
 """The tokens of all the candidates that are tried for one step."""
 CANDIDATES = 160
 FEWEST = 12
-SECONDS = 2.5
-"""A backstop, for claims that are slow to sample."""
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.")
 _TURNED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "preceq": "succeq", "succeq": "preceq"}
 _TURNED_TEXT = {"<": ">", ">": "<", "<=": r"\geq", ">=": r"\leq", "preceq": r"\succeq", "succeq": r"\preceq"}
@@ -43,33 +42,39 @@ class Mending:
     underline: tuple[Span, ...]
 
 
-def mend(outcome: Outcome, sign: Sign, scope: Scope, source: Source, both_sides: bool, kinds: Sequence[str]) -> Mending | None:
-    """Only edits of `kinds` are tried, if there are any."""
+def mend(outcome: Outcome, sign: Sign, scope: Scope, source: Source, both_sides: bool, doubt: Doubt, deadline: float) -> Mending | None:
+    """Where a repair must answer a doubt, only the edits that would are tried."""
+    needs_proof = both_sides or doubt.needs != "nothing"
     claim = outcome.claim
     if claim.sign in _TURNED and _holds(replace(claim, sign=_TURNED[claim.sign]), outcome, scope):
         line = source.line(sign.span)
         text = line[: sign.span.start] + _TURNED_TEXT[claim.sign] + line[sign.span.end :]
         return Mending("direction", replace(claim, sign=_TURNED[claim.sign]), Repair(sign.span, text), (sign.span,))
-    budget = min(CANDIDATES, WORK // (len(claim.left.tokens) + len(claim.right.tokens)))
-    deadline = process_time() + SECONDS
+    budget = min(CANDIDATES if doubt.needs == "nothing" else CANDIDATES // 2, WORK // (len(claim.left.tokens) + len(claim.right.tokens)))
     if budget < FEWEST:
         return None
-    for side, edit in islice(((side, edit) for side, edit in _ranked(outcome, scope, both_sides) if not kinds or edit.kind in kinds), budget):
+    for side, edit in islice(((side, edit) for side, edit in _ranked(outcome, scope, both_sides) if doubt.is_met(edit.kind)), budget):
         if process_time() > deadline:
             break
         edited = Side(_applied(side.tokens, edit.changes))
         candidate = replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
-        if _holds(candidate, outcome, scope):
+        is_trivial = needs_proof and _is_repetition(candidate)
+        if not is_trivial and _holds(candidate, outcome, scope):
             faulty = [side.tokens[edit.node.start : edit.node.stop], *(side.tokens[c.start : c.stop] for c in edit.changes)]
             spans = tuple(dict.fromkeys(token.span for stretch in faulty for token in stretch))
             return Mending(edit.kind, candidate, _repair(side.tokens, edit.changes, source), spans)
     return None
 
 
+def _is_repetition(candidate: Claim) -> bool:
+    """Any relation is one edit from x = x if its sides are alike, so that shows nothing."""
+    with suppress(UnreadableError):
+        return candidate.left.tree == candidate.right.tree
+    return True
+
+
 def _holds(candidate: Claim, outcome: Outcome, scope: Scope) -> bool:
     with suppress(UnreadableError):
-        if candidate.left.tree == candidate.right.tree:
-            return False
         problem = next(outcome.reading.problems(candidate, scope, trials=6))
         if outcome.problem and problem.array_count < outcome.problem.array_count - 1:
             return False

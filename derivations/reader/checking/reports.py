@@ -54,5 +54,5 @@ def decided(span: Span, outcome: Outcome, mending: Mending | None = None, note: 
         judgement.counterexample,
         mending.repair if mending else None,
         judgement.hint,
-        mending.underline if mending else (),
+        mending.underline if mending else () if judgement.holds else tuple(token.span for token in outcome.claim.right.tokens),
     )

@@ -150,6 +150,7 @@ class _Step:
         self.steps, self.scope, self.trials = steps, steps.scope, steps.trials
         self.slot, self.cue, self.sign, self.claim, self.ahead = slot, cue, sign, claim, ahead
         self.reader = Interpreter(self.scope)
+        self.trials.begin()
 
     def _given(self, reason: str) -> Result:
         return Result(Finding(self.sign.span, "given", reason))
@@ -295,12 +296,16 @@ class _Step:
     def _consequence(self, relation: t.Relation, named: tuple[Term, Term] | None, alone: Outcome | None) -> Result | None:
         cue, arrow = self.cue, self.slot.chain.arrow
         is_announced = cue.solves or cue.to_zero or cue.mood == "concludes"
-        if arrow == "if" or not (arrow or is_announced or (self.slot.display and cue.mood == "")) or relation.sign in ("const", "propto"):
+        if arrow == "if" or not (arrow or is_announced or (self.slot.display and cue.mood == "" and alone is not None and alone.refuted)) or relation.sign in ("const", "propto"):
             return None
         if relation.right == t.ZERO and drafts.has(relation.left, t.Derivative) and not arrow:
             return None
+        if not arrow and (alone is not None and not alone.refuted or not self.slot.display and cue.mood in ("case", "defines", "assumes")):
+            return None
         first: Outcome | None = None
         for source in self.steps.sources(cue, bool(arrow))[:4]:
+            if self.trials.is_late:
+                break
             plain = solved_for(relation, source)
             mine, theirs = heads.rests_on(self.scope, plain), heads.rests_on(self.scope, source)
             if not mine & theirs or (named and not drafts.keys(plain.left) & theirs):
@@ -310,6 +315,9 @@ class _Step:
             if outcome.holds:
                 self._conclude(relation, named)
                 return self._settle(outcome)
+            if not outcome.refuted and outcome.error is None:
+                first = first or outcome
+                break
             first = first or (outcome if mine <= theirs | self.scope.dimensions | self.scope.indices or arrow else None)
         if alone is not None and (drafts.has(relation.left, t.Derivative) or getattr(relation.left, "primes", 0)):
             return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from time import process_time
 
 from derivations import terms as t
 from derivations.reader.checking import blame, reports
@@ -21,6 +22,8 @@ from derivations.reader.source import Source, Span
 from derivations.reader.syntax.chains import Side, Sign
 from derivations.reader.syntax.tree import UnreadableError
 
+READING_SECONDS, REPAIR_SECONDS = 2.0, 3.5
+"""Backstops in CPU time, after which no other reading, and no other repair, is begun."""
 _LAYOUTS: tuple[Layout, ...] = ("column", "denominator", "row", "numerator")
 
 
@@ -34,13 +37,22 @@ class Result:
 class Trials:
     def __init__(self, scope: Scope, source: Source) -> None:
         self.scope, self.source = scope, source
+        self.started = 0.0
         self.votes: Counter[Layout] = Counter()
         """How many steps hold in each layout, of those that tell layouts apart."""
         self.in_other_layouts: dict[Span, dict[Layout, Finding]] = {}
 
+    def begin(self) -> None:
+        """Start the clock of one step."""
+        self.started = process_time()
+
+    @property
+    def is_late(self) -> bool:
+        return process_time() > self.started + READING_SECONDS
+
     def decide(self, claim: Claim) -> Outcome:
         layout = next((name for name in _LAYOUTS if name == self.scope.layout), "column")
-        return decide(claim, self.scope, View(layout=layout))
+        return decide(claim, self.scope, View(layout=layout), self.started + READING_SECONDS)
 
     def unreadable(self, sign: Sign, error: UnreadableError, own: Side | None) -> Result:
         if isinstance(error, SideError) and own is not None and error.side is not own:
@@ -51,11 +63,11 @@ class Trials:
         self._count_layouts(outcome, sign)
         if outcome.holds:
             return Result(reports.decided(sign.span, outcome), outcome)
-        if not outcome.refuted:
+        if not outcome.refuted or sign.span in self.in_other_layouts and len(self.in_other_layouts) > 2:
             return Result(reports.undecided(sign.span, outcome), outcome)
         doubt = blame.gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
-        mending = None if doubt.needs == "impossible" else mend(outcome, sign, self.scope, self.source, opens, blame.PLAIN_REPAIRS if doubt.needs == 'plain repair' else ())
-        is_confirmed = doubt.needs == "repair" and mending is None and self._is_detour(outcome.claim, ahead)
+        mending = None if doubt.needs == "impossible" else mend(outcome, sign, self.scope, self.source, opens, doubt, self.started + REPAIR_SECONDS)
+        is_confirmed = doubt.needs == "repair" and mending is None and self._is_detour(outcome, ahead)
         kind = mending.kind if mending else None
         is_met = doubt.is_met(kind) or is_confirmed
         if is_met and kind not in blame.PLAIN_REPAIRS:
@@ -65,12 +77,12 @@ class Trials:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
         return Result(reports.undecided(sign.span, outcome, doubt.reason or "it is not an identity"), outcome)
 
-    def _is_detour(self, claim: Claim, ahead: Side | None) -> bool:
+    def _is_detour(self, through: Outcome, ahead: Side | None) -> bool:
         """Whether the lines before and after agree, and this one brings in no new name."""
-        if ahead is None or claim.sign != "=" or ahead.latex == claim.left.latex:
+        claim = through.claim
+        if ahead is None or self.is_late or claim.sign != "=" or ahead.latex == claim.left.latex:
             return False
         around = self.decide(replace(claim, right=ahead))
-        through = self.decide(claim)
         if not around.holds or around.problem is None or through.problem is None:
             return False
         return set(through.problem.names) <= set(around.problem.names) and not through.problem.draft.guesses
@@ -107,7 +119,10 @@ class Trials:
             self.votes.update(["column"] if is_jacobian else ["column", "denominator"] if tells else [])
             return
         for layout in _LAYOUTS[1 if is_jacobian else 2 :]:
-            other = decide(outcome.claim, self.scope, View(layout=layout))
+            if self.is_late:
+                return
+            view = replace(outcome.reading.view, layout=layout)
+            other = decide(outcome.claim, self.scope, view, self.started + READING_SECONDS)
             if other.holds:
                 self.votes[layout] += 1
                 note = f", with derivatives in the {layout} layout"

@@ -88,7 +88,8 @@ def binder(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] |
         return None
     letters, end = _bound_letters(node), len(factors)
     for place in range(at + 2, end):
-        cuts = factors[place].base.text in (r"\sum", r"\prod") or factors[place].kind == "operator"
+        before_number = place + 1 < end and factors[place + 1].kind == "number" and factors[place].text != "/"
+        cuts = factors[place].base.text == node.base.text or (factors[place].kind == "operator" and not before_number)
         if cuts and letters and not mentions(product_of(factors[place:]), letters):
             is_leading = all(f.base.kind == "command" for f in factors[at + 1 : place])
             if not is_leading and factors[place - 1].base.kind not in ("word", "operator"):
@@ -155,6 +156,9 @@ def _bound(
         return kind(body, variable, domain)
     if not top and (random := _random_variable(reader, body, variable)):
         return kind(body, variable, t.Support(random))
+    if isinstance(variable, t.Member):
+        plain = t.Symbol(drafts.label(variable))
+        body, variable = drafts.rewritten(body, lambda part: plain if part == variable else part), plain
     if not limit:
         if variable not in _indices_in(body) and not top and variable in drafts.free_parts(body):
             reader.guess(f"{drafts.label(variable)} takes finitely many values")

@@ -179,7 +179,7 @@ def _moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] 
     if kind is None:
         return None
     given: Events = ()
-    if group and not _continues(factors, at + 2, group):
+    if group and not (kind == "expectation" and _continues(factors, at + 2, group)):
         subject, condition = split(group.base.inside, "|")
         arguments, given, end = tuple(map(reader.term, subject.items)), outcomes(reader, condition), at + 2
     else:

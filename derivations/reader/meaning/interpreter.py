@@ -116,6 +116,8 @@ class Interpreter:
             if factors[at].kind != "operator":
                 unit, at = self.unit(factors, at)
                 units.append(unit)
+            elif units and factors[at].text == r"\cdot" and factors[at + 1 :] and factors[at + 1].kind == "number":
+                at += 1
             elif factors[at].text == "/" and units:
                 quotient, at = self._quotient(units, factors, at + 1)
                 units = [quotient]

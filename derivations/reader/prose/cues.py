@@ -31,7 +31,7 @@ _CUE = re.compile("|".join(rf"\b(?P<{mood}>{listed})\b" for mood, listed in _MOO
 _NEAR = re.compile(r"(?i)with|for|at|or|here|as|given|have")
 _NEW_CLAUSE = re.compile(r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|can be \w+( as)?)\W*$")
 _TO_ZERO = re.compile(
-    r"(?i)\b(to|equals?|at|is|be) (the )?(zero|0|⟦\d+⟧)|vanish|stationar|first.order condition|"
+    r"(?i)\b(to|equals?|is|be) (the )?(zero|0)\b|\b(set|setting|equating)\b[^.]{0,60} to ⟦|at the (optimum|m(in|ax)imum)|vanish|stationar|first.order condition|"
     r"critical point|optimality|\b(set|setting|equating) (it|this|them|the \w+) zero"
 )
 _SOLVES = re.compile(r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)")

@@ -54,7 +54,7 @@ def supply(draft: Draft) -> None:
         draft.guess(f"{drafts.label(head)} is some function of {', '.join(map(drafts.label, nearest))}")
     for derivative in found:
         if not _reaches(draft, derivative.body, derivative.variable) and not drafts.has(derivative.body, t.At):
-            hidden = [key for key in draft.primitives(derivative.body) if not draft.scope.get(key).introduced]
+            hidden = [key for key, part in draft.primitives(derivative.body).items() if not draft.is_introduced(part)]
             if hidden:
                 name = drafts.letter_of(derivative.variable)
                 raise UnreadableError(f"say how ${hidden[0].replace('•', 'i')}$ depends on ${name}$")

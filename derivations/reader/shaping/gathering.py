@@ -75,6 +75,10 @@ class Draft:
             return False
         return True
 
+    def is_introduced(self, term: Term) -> bool:
+        wholes = [whole for whole, _ in parent_keys(term, self.scope)] if isinstance(term, t.Member) else []
+        return self.scope.about(term).introduced or any(self.scope.about(whole).size for whole in wholes)
+
     def definition(self, term: Term) -> tuple[Term, Term] | None:
         found = self.definitions.get(drafts.key(term))
         if found is None and isinstance(term, t.Member) and drafts.key(term) not in self.scope.names:
@@ -227,7 +231,9 @@ class _Closure:
             for parent, _ in parent_keys(part, self.scope):
                 whole = self.scope.get(drafts.key(parent))
                 is_kin = drafts.is_capital(drafts.key(parent)) == drafts.is_capital(key) or whole.stacking
-                if is_kin and (whole.is_array or whole.definitions or whole.facts) and not own.definitions:
+                is_current = whole.section == self.scope.section or self.draft.view.earlier
+                self.draft.unused |= set() if is_current else {"earlier"}
+                if is_kin and is_current and (whole.is_array or whole.definitions or whole.facts) and not own.definitions:
                     self.pending.append(parent)
         elif isinstance(part, t.Symbol) and self.scope.is_array(key):
             self._entries_of(part)

@@ -109,7 +109,8 @@ class _Model:
         chances = [part for part in everything if isinstance(part, Chance)]
         varied = {p.variable for p in everything if isinstance(p, t.Derivative | t.Extremum)}
         bound = {p.variable for p in everything if isinstance(p, t.Binder) and isinstance(p.domain, t.Range)}
-        self.differentiates = any(isinstance(part, t.Derivative) for part in everything)
+        bodies = [t.Add((p.body, *(body for _, body in draft.definitions.values()))) for p in everything if isinstance(p, t.Derivative)]
+        self.differentiates = any(drafts.has(body, Chance, Under) for body in bodies)
         self.opaque = draft.view.chances == "opaque" or any(
             self._is_functional(chance, varied, bound) for chance in chances
         )
@@ -276,9 +277,9 @@ class _Model:
                 indices = {key for part in variables.values() for index in t.children(part) for key in drafts.keys(index)}
                 open_ = {k: v for k, v in variables.items() if k not in random and k not in indices and k not in draft.scope.dimensions}
                 has_random = bool(random & inside.keys())
-                chosen = [v for k, v in open_.items() if k not in outside and not (has_random and draft.scope.get(k).introduced)]
+                chosen = [v for k, v in open_.items() if k not in outside and not (has_random and draft.is_introduced(v))]
                 if not chosen and not has_random:
-                    chosen = [v for k, v in open_.items() if not draft.scope.get(k).introduced]
+                    chosen = [v for v in open_.values() if not draft.is_introduced(v)]
                 for variable in chosen if not moment.over else ():
                     self.random[moment.law, variable] = None
                     draft.guess(f"{drafts.label(variable)} is random")

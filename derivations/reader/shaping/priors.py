@@ -43,6 +43,10 @@ def _core(term: Term) -> list[Term]:
     return []
 
 
+def _is_entry(name: Term) -> bool:
+    return isinstance(name, t.Member) and len(name.indices) == 2 and not drafts.is_bold(drafts.key(name))
+
+
 def _is_coefficient(factor: Term, factors: tuple[Term, ...]) -> bool:
     """Whether it is a small Greek letter inside a product, like the ε of hᵀ A ε h."""
     name = drafts.key(factor)
@@ -93,6 +97,9 @@ class Priors:
         self.families = {drafts.family_key(m) for m in members if drafts.is_running(m)}
         self.present = {self.key(p) for p in self.everything if isinstance(p, t.Variable)}
         self.present |= {key for key, known in draft.known.items() if known.is_array}
+        self.random = {self.key(p.variable) for p in self.everything if isinstance(p, t.Random | t.Distributed)}
+        self.outcomes = {self.key(p.variable) for p in self.everything if isinstance(p, t.Outcome | t.Support)}
+        self.outcomes |= {self.key(v) for p in self.everything if isinstance(p, t.Moment) for v in p.over}
         self.scalars = _scalar_uses(whole)
         self.arrays = array_uses(whole) | (self.scope.arrays & self.present)
         declared = any(self._is_array(key) for key in self.present)
@@ -104,13 +111,17 @@ class Priors:
         known = self.known(key)
         return known.is_array if known.form else drafts.is_bold(key) or key in self.arrays
 
+    def _is_matrix(self, key: str) -> bool:
+        known = self.known(key)
+        return drafts.is_capital(key) and (known.is_array if known.form else self._costs(key).get("matrix") == 0)
+
     def _after_matrices(self) -> set[str]:
         found = set()
         for part in self.everything:
             factors = part.factors if isinstance(part, t.Mul) else ()
             for before, after in zip(factors, factors[1:], strict=False):
-                names = [drafts.key(name) for name in _core(before)]
-                if not _is_coefficient(after, factors) and any(drafts.is_capital(name) and self._costs(name).get("matrix") == 0 for name in names):
+                names = [drafts.key(name) for name in _core(before) if not _is_entry(name)]
+                if not _is_coefficient(after, factors) and any(map(self._is_matrix, names)):
                     found |= {drafts.key(name) for name in _core(after)} - _SCALAR_GREEK
         return found - self.scalars
 
@@ -175,6 +186,8 @@ class Priors:
         found = []
         is_array = form not in (None, "scalar") or (not form and key in self.arrays)
         running = key in self.families
+        if key in self.outcomes or (not running and key in self.random):
+            return []
         if not running and (t.ZERO in member.indices or key in self.draft.definitions):
             return []
         for parent, taken in parent_keys(member, self.scope):

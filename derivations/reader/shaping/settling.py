@@ -213,6 +213,8 @@ class _Settler:
                 sizes = self.shape(self.inference.filled[id(term)])
                 letters = [t.Symbol(index.name, kind="index") for index in indices]
                 return arrays.stacked(self._within(list(indices), body), list(zip(letters, sizes, strict=False)), across)
+            case drafts.Unbounded():
+                raise UnreadableError("say which values this sum runs over")
             case t.Derivative(body, variable):
                 return self._derivative(term, self.settle(body), self.settle(variable))
         settled = t.map_children(term, self.settle)

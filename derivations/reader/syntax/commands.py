@@ -127,6 +127,7 @@ MARKS = commands(
 ROW_ENVIRONMENTS = words("aligned split gathered alignedat multlined align eqnarray gather")
 ROW_ENVIRONMENTS |= words("equation multline alignat flalign subequations IEEEeqnarray")
 MATRICES = words("matrix pmatrix bmatrix Bmatrix vmatrix smallmatrix psmallmatrix bsmallmatrix")
+OPERATORS = words("tan cot sec csc coth arctan arcsin arccos lg arg lim sup inf Pr softmax")
 BARE_WORDS = words(
     "log exp tanh sin cos cosh sinh det max min diag trace Var var Cov cov sign sgn ReLU relu MSE "
     "RSS SSE ELBO NLL Bias Beta Gamma Bernoulli Poisson Bern Dir Tr tr ln KL argmax argmin"

@@ -215,6 +215,8 @@ class _Lexer:
         groups = (tex.MARKS, tex.BIG, tex.FRACTIONS, tex.BINOMIALS, tex.PRODUCTS)
         if any(text in group for group in groups):
             return [Lexeme("mark", tex.PRODUCTS.get(text, text), at, at + 1)], at + 1
+        if text_at(tokens, at + 1) == "{" and text[1:] not in tex.BARE_WORDS | tex.OPERATORS:
+            raise UnreadableError(f"`{text}` is not defined: pass its definition with --preamble", at)
         return [Lexeme("word", text[1:], at, at + 1, text)], at + 1
 
     def _styled(self, font: str, at: int, start: int, end: int, after: int) -> list[Lexeme]:
