@@ -52,8 +52,13 @@ class Plan(NamedTuple):
 def prove(claim: t.Term, context: t.Context) -> bool:
     """Whether a statement is shown for all dimensions, and for all values that meet the hypotheses
     and at which it is defined. False means only that no proof was found."""
-    if not t.is_well_shaped(claim):
+    try:
+        return t.is_well_shaped(claim) and _proves_somehow(claim, context)
+    except RecursionError:
         return False
+
+
+def _proves_somehow(claim: t.Term, context: t.Context) -> bool:
     general = generalised(claim, context)
     if general is not None and _proves(general, context, WORK // 10):
         return True

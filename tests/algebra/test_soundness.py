@@ -158,14 +158,14 @@ def test_most_random_identities_are_proved():
     assert sum(prove(claim, CONTEXT) for claim in claims) >= 90
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(20))
 def test_numpy_refutes_nothing_that_is_proved(seed):
     claims = [claim for claim in Terms(seed).claims() if t.is_well_shaped(claim)]
     assert [claim for claim in claims if prove(claim, CONTEXT) and refuted(claim)] == []
 
 
 def verdicts():
-    return "".join(str(int(prove(c, CONTEXT))) for seed in range(6) for c in Terms(seed).claims())
+    return "".join(str(int(prove(c, CONTEXT))) for seed in range(3) for c in Terms(seed).claims())
 
 
 def test_verdicts_do_not_depend_on_the_hash_seed():

@@ -240,6 +240,8 @@ class Poly:
         return self * (other if other in (1, -1) else 1 / Fraction(other))
 
     def __pow__(self, exponent: Rational) -> Poly:
+        if isinstance(exponent, int) and exponent and list(self.terms.values()) == [1]:
+            return self.ring.monomial(merged((), next(iter(self.terms)), exponent))
         if magnitude(exponent) > LARGEST_EXPONENT and self.terms.keys() - {()}:
             raise NoProofError
         if exponent.denominator != 1:

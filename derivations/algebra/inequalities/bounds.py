@@ -12,6 +12,7 @@ from derivations.algebra.forms.polynomials import (
     HALF,
     IDEMPOTENT,
     Atom,
+    Key,
     Monomial,
     Poly,
     Rational,
@@ -90,7 +91,7 @@ def _around(value: Poly, approximation: float) -> Iterator[Fact]:
 
 def estimates(poly: Poly, facts: Sequence[Fact], depth: int) -> Iterator[int]:
     if depth >= signs.SEARCH:
-        for tangent, gap in tangents(poly):
+        for tangent, gap in (*tangents(poly), *_weighted_tangents(poly)):
             yield signs.plus(gap, signs.sign(tangent, depth - 1))
     for atom in poly.atoms():
         powers = poly.powers_of(atom)
@@ -196,3 +197,34 @@ def tangents(poly: Poly) -> Iterator[tuple[Poly, int]]:
             for scale in (size, -size):
                 tangent = rational.shortest(poly - logs + (functions.exp(logs / scale) - 1) * scale)
                 yield tangent, NONPOSITIVE if scale > 0 else NONNEGATIVE
+
+
+def _weighted_tangents(poly: Poly) -> Iterator[tuple[Poly, int]]:
+    """Σ wₖ log uₖ ≤ Σ wₖ(uₖ − 1) for a few positive weights, which is Jensen's inequality."""
+    ring = poly.ring
+    collected = poly.collect(lambda atom: atom.head.kind == "log")
+    rest = collected.pop((), ring.zero)
+    if any(Poly(ring, {monomial: 1}).atom is None for monomial in collected):
+        return
+    weights: dict[Key, tuple[Poly, Poly]] = {}
+    common = ring.zero
+    for monomial, factor in collected.items():
+        side = signs.sign(factor)
+        if factor.number is not None:
+            common += Poly(ring, {monomial: factor.number})
+        elif side in (POSITIVE, NEGATIVE):
+            weight = factor if side == POSITIVE else -factor
+            logs = weights.get(weight.key, (weight, ring.zero))[1]
+            weights[weight.key] = (
+                weight,
+                logs + Poly(ring, {monomial: 1 if side == POSITIVE else -1}),
+            )
+        else:
+            return
+    if not weights or (common and ring.add(w for w, _ in weights.values()).number != 1):
+        return
+    for side, gap in ((1, NONPOSITIVE), (-1, NONNEGATIVE)):
+        bounds = (
+            w * (functions.exp((logs + common) * side) - 1) * side for w, logs in weights.values()
+        )
+        yield rational.cancel(ring.add((rest, *bounds))), gap

@@ -7,9 +7,27 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from derivations.algebra.calculus import differentials, integrals
-from derivations.algebra.forms import rational, rewriting, signs, sums
-from derivations.algebra.forms.polynomials import HALF, Atom, Index, Monomial, Poly, Sort, Tensor
-from derivations.algebra.forms.ring import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Ring
+from derivations.algebra.forms import assuming, rational, rewriting, signs, sums
+from derivations.algebra.forms.polynomials import (
+    HALF,
+    IDEMPOTENT,
+    Atom,
+    Index,
+    Monomial,
+    Poly,
+    Sort,
+    Tensor,
+)
+from derivations.algebra.forms.ring import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Fact,
+    Ring,
+)
 from derivations.algebra.inequalities import bounds
 from derivations.algebra.linear import inverses, matrices, ranks
 
@@ -75,7 +93,7 @@ def estimates(poly: Poly, depth: int) -> Iterator[int]:
     yield from _by_lowest_point(poly, depth)
     for body, shared in under_one_sum(poly):
         yield _summed(signs.sign(body, depth), shared)
-        yield from _by_jensen(body, shared, depth)
+        yield _by_jensen(body, shared, depth)
 
 
 def _by_lowest_point(poly: Poly, depth: int) -> Iterator[int]:
@@ -104,16 +122,24 @@ def _by_lowest_point(poly: Poly, depth: int) -> Iterator[int]:
             return
 
 
-def _by_jensen(body: Poly, shared: list[Index], depth: int) -> Iterator[int]:
+def _by_jensen(body: Poly, shared: list[Index], depth: int) -> int:
     """Bound the logarithms under a weighted sum by their tangent, and sum again."""
+    ring, result = body.ring, ANY
     weighted = body.collect(lambda atom: atom.head.kind == "log")
     weight = next((factor for logs, factor in weighted.items() if logs), None)
-    if weight is None:
-        return
-    weight = max(weight, -weight, key=signs.sign)
-    if signs.has(weight, POSITIVE):
-        for tangent, gap in bounds.tangents(rational.cancel(body / weight)):
-            yield signs.plus(gap, signs.sign(sums.total(tangent * weight, shared), depth - 1))
+    if weight is None or any(atom.head.kind in IDEMPOTENT for atom in body.atoms()):
+        return result
+    with ring.case():
+        # No case switches these logarithms off, so each of them is defined.
+        for logs in weighted:
+            for atom, _ in logs:
+                assuming.assume(ring.argument(atom), NONZERO)
+        weight = max(weight, -weight, key=signs.sign)
+        if signs.has(weight, POSITIVE):
+            for tangent, gap in bounds.tangents(rational.cancel(body / weight)):
+                bound = sums.total(tangent * weight, shared)
+                result &= signs.plus(gap, signs.sign(bound, depth - 1))
+    return result
 
 
 def _completed_squares(poly: Poly, depth: int) -> Iterator[int]:

@@ -97,6 +97,17 @@ def _of_chain(chain: list[Tensor]) -> int:
     return signs.times(sign, NONNEGATIVE)
 
 
+def _of_members(link: Tensor) -> int:
+    """The definiteness of a sum over a family, from that of its terms."""
+    atom = link.entry.atom
+    if atom is None or atom.head.kind != "sum" or len(atom.head.bound) != 1:
+        return ANY
+    (body,), (index,) = link.ring.open(atom)
+    sign = by_words(link.holding(body.entry))
+    filled = index.sort is not None and signs.has(index.sort.count, POSITIVE)
+    return signs.plus(sign, sign) | (0 if filled else ZERO)
+
+
 def of_link(link: Tensor) -> int:
     """The definiteness of a matrix that is not a product."""
     if not matrices.is_square(link):
@@ -106,6 +117,7 @@ def of_link(link: Tensor) -> int:
         return signs.sign(diagonal)
     original = _inverted(link)
     if original is None:
-        return _stated(link)
+        stated = _stated(link)
+        return _of_members(link) if stated == ANY else stated
     sign = by_words(original)
     return sign & NONZERO if sign != ANY else ANY

@@ -5,8 +5,8 @@ from __future__ import annotations
 from derivations import terms as t
 from derivations.algebra.calculus import differentials, integrals
 from derivations.algebra.forms import assuming, rational, rewriting, signs
-from derivations.algebra.forms.polynomials import Head, NoProofError, Poly, Tensor
-from derivations.algebra.forms.ring import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact
+from derivations.algebra.forms.polynomials import Atom, Head, NoProofError, Poly, Tensor
+from derivations.algebra.forms.ring import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact
 from derivations.algebra.inequalities import monotone
 from derivations.algebra.linear import matrices
 from derivations.algebra.proving import solving
@@ -115,12 +115,12 @@ def _is_half_space(fact: Fact, head: Head) -> bool:
 
 
 def _is_continuous(cost: Poly, head: Head) -> bool:
-    nested = rewriting.nested_atoms(cost, lambda other: head in other.leaves)
-    return all(
-        atom.head.kind in ("leaf", "sum", "group", "exp", "log", "abs")
-        or atom.head.label == "centred_cdf"
-        for atom in nested
-    )
+    def is_regular(atom: Atom) -> bool:
+        if atom.head.kind in ("group", "log"):
+            return signs.sign(cost.ring.argument(atom)) in (POSITIVE, NEGATIVE)
+        return atom.head.kind in ("leaf", "sum", "exp", "abs") or atom.head.label == "centred_cdf"
+
+    return all(map(is_regular, rewriting.nested_atoms(cost, lambda other: head in other.leaves)))
 
 
 def _is_lowest(cost: Poly, gradient: Tensor, head: Head, point: Tensor, best: Tensor) -> bool:

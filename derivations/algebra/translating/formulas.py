@@ -100,7 +100,7 @@ def read(scope: Scope, statement: t.Term) -> Formula:
         case t.Within(element, t.Choices(values)) if element.is_scalar:
             return read(scope, t.Or(tuple(t.Relation(element, "=", value) for value in values)))
         case t.Within(element, t.Interval() as domain):
-            return within(scope, scope.tensor(element), domain)
+            return within(scope, scope.tensor(element).fresh(), domain)
         case t.Every(body, variable, t.Range() as domain):
             index = scope.ring.index(scope.range(domain))
             return _for_every(read(scope.at_indices([variable], [index]), body), index)
