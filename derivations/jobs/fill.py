@@ -21,6 +21,8 @@ _ROW_ENDS = re.compile(r"\s*($|%|\\\\|\\(end|label|tag|nonumber|notag)\b)")
 _ROWS = ("align", "flalign", "alignat", "eqnarray", "gather", "multline")
 _LONGEST_LINE = 110
 """In characters of LaTeX. A longer chain in a display of one line gets rows of its own."""
+_WIDEST_ROW = 42
+"""A step with its reason. Beyond this, the reasons are left out."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,13 @@ def _steps(answer: Answer, habits: Habits) -> list[tuple[str, str]]:
     return [(habits.write(right), why) for (_, right), why in zip(sides, reasons, strict=True)]
 
 
+def _width(latex: str) -> int:
+    """Roughly, in characters on the page."""
+    return len(
+        re.sub(r"[{}^_$ ]", "", re.sub(r"\\[A-Za-z]+(?![A-Za-z{])|\\[A-Za-z]+\{", "x", latex))
+    )
+
+
 @dataclass(frozen=True)
 class _Layout:
     """The surroundings of one question mark."""
@@ -149,6 +158,7 @@ class _Layout:
         )
         has_room = is_whole and formula.environment == "align" and re.match(r"&\s*=\s*$", sign)
         has_room = has_room and _ROW_ENDS.match(self.lines[self.span.line - 1], self.span.end)
+        has_room = has_room and max(map(_width, map("".join, steps))) <= _WIDEST_ROW
         rows = [right + rf" && \text{{{why}}}" * bool(has_room and why) for right, why in steps]
         return (r" \nonumber" * is_numbered + r" \\" + start + sign).join(rows)
 

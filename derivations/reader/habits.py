@@ -54,7 +54,9 @@ class Habits:
     @cached_property
     def _sigma_is_taken(self) -> bool:
         """Whether σ is a number here, and so cannot name the logistic function."""
-        uses = (use for f in self._formulas for use in re.findall(r"\\sigma\b ?(\\left|.?)", f.latex))
+        uses = (
+            use for f in self._formulas for use in re.findall(r"\\sigma\b ?(\\left|.?)", f.latex)
+        )
         return {use in ("(", r"\left") for use in uses} == {False}
 
     def _restyled(self, term: t.Term) -> t.Term:

@@ -75,7 +75,9 @@ def read_question(
         question = _read(chain, _scope(phrases), unknown, solving)
         if (shape := _unstated_array(question, unknown)) is not None:
             question = _read(chain, _scope([*phrases, (shape, "variable")]), unknown, solving)
-        ignored = (rf"\text{{nothing from {name}, which was not understood}}" for name in _idle(phrases))
+        ignored = (
+            rf"\text{{nothing from {name}, which was not understood}}" for name in _idle(phrases)
+        )
         question = replace(question, guessed=(*question.guessed, *ignored))
         if unknown is not None and question.variable is None:
             names = sorted({name.name for name in _unknowns(question)})
@@ -157,7 +159,9 @@ def _idle(phrases: Sequence[tuple[str, str]]) -> Iterator[str]:
     """Which of the phrases leave no trace."""
     for phrase, name in phrases:
         known = _scope([(phrase, name)]).names.values()
-        if not any(each.facts or each.definitions or each.form or each.size or each.role for each in known):
+        if not any(
+            each.facts or each.definitions or each.form or each.size or each.role for each in known
+        ):
             yield name
 
 
@@ -234,7 +238,9 @@ def _unbound_indices(draft: Term, scope: Scope) -> set[str]:
     return {
         tag[2]
         for tag in tagged
-        if tag and not scope.get(tag[0]).introduced and (tag[1] in indexed or scope.is_array(tag[1]))
+        if tag
+        and not scope.get(tag[0]).introduced
+        and (tag[1] in indexed or scope.is_array(tag[1]))
     }
 
 
@@ -246,7 +252,9 @@ def _introduce(draft: Term, scope: Scope) -> None:
     if not drafts.has(draft, t.Moment) or any(map(scope.is_random, variables)):
         return
     stated = (fact.statement for v in variables for fact in scope.about(v).facts)
-    averaged = {key for s in stated for m in t.walk(s) if isinstance(m, t.Moment) for key in drafts.keys(m)}
+    averaged = {
+        key for s in stated for m in t.walk(s) if isinstance(m, t.Moment) for key in drafts.keys(m)
+    }
     for variable in dict.fromkeys(variables):
         key = drafts.key(variable)
         is_meant = key in averaged if averaged else drafts.bare_letter(key) in _USUALLY_RANDOM

@@ -7,12 +7,22 @@ from dataclasses import replace
 
 from derivations import terms as t
 from derivations.rules.differentials import Differentiator
+from derivations.rules.finishing import numbers_in_front
 from derivations.rules.integrals import integrate_density, leibniz
 from derivations.rules.monomials import UNIT, Monomial, monomial, monomials, shortest, zero
-from derivations.rules.moves import NotApplicable, Rewrite, in_turn, outcome, rule, tactic
+from derivations.rules.moves import (
+    Move,
+    NotApplicable,
+    Rewrite,
+    as_claim,
+    in_turn,
+    outcome,
+    rule,
+    tactic,
+)
 from derivations.rules.simplifying import simplified, simplify
 from derivations.rules.slopes import slopes
-from derivations.rules.stacking import picks_from, without_index
+from derivations.rules.stacking import picks_from, picks_within, without_index
 from derivations.rules.substitution import unfold
 from derivations.terms import Context, Step, Term, build
 
@@ -51,7 +61,7 @@ def stack_entries(term: Term, context: Context) -> Term | None:
     by = Differentiator(derivative.variable, context)
 
     def stacked(part: Term) -> Term:
-        if isinstance(part, t.Sum) and any(map(by.varies, picks_from(part))):
+        if isinstance(part, t.Sum) and any(map(by.varies, picks_within(part))):
             if (whole := without_index(part, context)) is not None:
                 return whole
         return t.map_children(part, stacked)
@@ -86,6 +96,8 @@ def differentiate_termwise(term: Term, context: Context) -> Term | None:
                 pieces.append(t.Mul((outside.term, spread(inner))))
             elif isinstance(inner, t.Sum) and not _picks_variable(inner, by):
                 pieces.append(t.Mul((outside.term, replace(inner, body=spread(inner.body)))))
+            elif inner == by.variable and inner.is_scalar:
+                pieces.append(outside.term)
             elif by.varies(inner):
                 pieces.append(t.Mul((outside.term, replace(derivative, body=inner))))
         return build.add(*pieces) if pieces else zero(derivative.shape)
@@ -131,6 +143,8 @@ def differentiate_once(term: Term, context: Context) -> Rewrite | None:
     chain = slopes(body) if body.is_scalar and _reason(body, by) is None else None
     if chain:
         pieces = (t.Mul((slope, inner(part))) for part, slope in chain if by.varies(part))
+        if [base for base, _ in monomial(body).scalars] == [by.variable]:
+            return Rewrite(by.derivative(body))
         direct = all(part == by.variable or not by.varies(part) for part, _ in chain)
         return Rewrite(build.add(*pieces), None if direct else "chain rule")
     return Rewrite(by.derivative(body), _reason(body, by))
@@ -159,20 +173,66 @@ def _reason(body: Term, by: Differentiator) -> str | None:
     return None
 
 
+def _order(term: Term) -> int:
+    """How deeply derivatives are nested."""
+    return isinstance(term, t.Derivative) + max(map(_order, t.children(term)), default=0)
+
+
+def _spread_of(term: Term) -> tuple[int, int]:
+    """How many derivatives there are, and how many sums and integrals stand under them."""
+    derivatives = [part for part in t.walk(term) if isinstance(part, t.Derivative)]
+    under = (part for derivative in derivatives for part in t.walk(derivative))
+    return len(derivatives), sum(isinstance(part, t.Binder) for part in under)
+
+
+def _joined(reason: str) -> str:
+    """The reasons of several derivatives that were taken in one step."""
+    named = [part for part in reason.split("; ") if part != differentiate_once.reason] or [reason]
+    heads = {part.partition(" of ")[0] for part in named}
+    if len(named) == 2 and len(heads) == 1:
+        return f"{named[0]} and of {named[1].partition(' of ')[2]}"
+    return "; ".join(named) if len(named) < 3 else differentiate_once.reason
+
+
+def _round(line: Term, context: Context) -> list[Step]:
+    """One application of the rules to each innermost derivative."""
+    steps: list[Step] = []
+    start = line
+    for move in (
+        open_definition,
+        stack_entries,
+        differentiate_termwise,
+        leibniz,
+        differentiate_once,
+    ):
+        for step in move.steps(line, context):
+            after = numbers_in_front(outcome(step), context, frozenset(t.walk(line)))
+            # Taking out a constant deserves no line of its own.
+            is_slight = move is differentiate_termwise and _spread_of(after) == _spread_of(line)
+            if not is_slight and after != start:
+                claim = replace(as_claim(step), left=start, right=after)
+                steps.append(replace(step, claim=claim, reason=_joined(step.reason)))
+                start = after
+            line = after
+    return steps if start == line else [*steps, *differentiate_termwise.steps(start, context)]
+
+
 @tactic
-def differentiate(line: Term, context: Context) -> Iterator[Step]:
-    """Work out every derivative in the line."""
+def differentiate(line: Term, context: Context, *between: Move) -> Iterator[Step]:
+    """Work out every derivative in the line; `between` are tried before a second derivative."""
     if not has_derivative(line):
         return
     for _ in range(_MOST_ROUNDS):
-        moves = open_definition, stack_entries, differentiate_termwise, leibniz, differentiate_once
-        steps = list(in_turn(line, context, *moves))
+        order, steps = _order(line), _round(line, context)
         if not steps:
             raise NotApplicable(f"no rule gives the derivatives that are left in {line}")
         yield from steps
         line = outcome(steps[-1])
         if not has_derivative(line):
             break
+        for step in in_turn(line, context, *between) if _order(line) < order else ():
+            line = outcome(step)
+            yield step
     for step in integrate_density.steps(line, context):
         line = outcome(step)
         yield step

@@ -43,6 +43,22 @@ def _ends(term: Term) -> tuple[Term, Term] | None:
     return _WHOLE_LINE if is_open_ended else None
 
 
+@rule("by definition")
+def information_as_integral(term: Term, context: Context) -> Term | None:
+    """KL(p ‖ q) = ∫ p (log p − log q) and H[p] = −∫ p log p, for named densities."""
+    if not isinstance(term, t.Divergence | t.Entropy):
+        return None
+    laws = [part.distribution if isinstance(part, t.Density) else part for part in t.children(term)]
+    named = [law for law in laws if isinstance(law, t.Distribution) and law.name in _SUPPORTS]
+    if len(named) < len(laws):
+        return None
+    x = t.fresh_symbol(t.Symbol("x", named[0].shape), term, *context.facts)
+    own, *other = (build.log(build.density(law, x)) for law in named)
+    body = build.density(named[0], x) * (own - other[0] if other else own)
+    integral = build.integral(body, x, *_SUPPORTS[named[0].name])
+    return integral if other else -integral
+
+
 @rule("a marginal of a Gaussian is Gaussian")
 def convolve_gaussians(term: Term, context: Context) -> Term | None:
     """∫ N(y | Ax + b, S) N(x | μ, Σ) dx = N(y | Aμ + b, S + AΣAᵀ)."""

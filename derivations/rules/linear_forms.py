@@ -93,12 +93,13 @@ def _split(
 def _split_product(
     parts: Monomial, unknown: Term, context: Context
 ) -> tuple[list[Sides], list[Monomial]] | None:
-    fixed, moving = parts.partition(lambda base: contains(base, unknown))
+    own = [base for base, _ in monomial(unknown).scalars]
+    fixed, moving = parts.partition(lambda base: base in own or contains(base, unknown))
     word = moving.word
     match moving.scalars:
         case ():
             pass
-        case ((base, 1),) if canonical(base) == canonical(unknown):
+        case (_,) if canonical(moving.scale.term) == canonical(unknown):
             if any(contains(factor, unknown) for factor in word):
                 return None
             return [(replace(fixed, word=word), Monomial())], []

@@ -191,6 +191,11 @@ def take_out_transpose(term: Term, context: Context) -> Term | None:
             return t.Entry(_like(term, "expectation", x), indices)
         case t.Moment("variance", (t.Entry(x, (index,)),)) if x.shape.is_column:
             return t.Entry(_like(term, "variance", x), (index, index))
+        case t.Moment("expectation", (t.Mul((t.Mul((first, last)), x)),)) if x.shape.is_column:
+            # (aᵀy) x is x yᵀ a.
+            a, y = (last, first.T) if _is_random(first, context) else (first.T, last)
+            if not first.is_scalar and not _is_random(a, context):
+                return t.Mul((_like(term, "expectation", t.Mul((x, y.T))), a))
         case t.Moment("expectation", (t.Mul((t.Transpose(x), y)),)) if term.is_scalar:
             return build.tr(_like(term, "expectation", t.Mul((y, x.T))))
     return None

@@ -162,7 +162,7 @@ def _numerator(above: list[Term], below: list[Term], has_word: bool) -> list[Ter
     letters = [factor for factor in above if _is_letter(factor)]
     if not below:
         alone = len(letters) == 1 and isinstance(letters[0], t.Symbol)
-        return letters if alone and (has_word or len(above) > 1) else []
+        return letters if alone else []
     flat = [
         factor
         for factor in above
@@ -205,7 +205,7 @@ def _split(term: Term) -> Monomial | None:
                 return None
             if power.denominator != 1:
                 return Monomial(UNIT, ((base, power),))
-            return parts ** int(power) if parts.coefficient or power > 0 else None
+            return parts ** int(power) if parts.coefficient or power >= 0 else None
     return None
 
 

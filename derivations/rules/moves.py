@@ -156,10 +156,14 @@ def tactic(function: Callable[..., Iterator[Step]]) -> Tactic:
     return Tactic(function.__name__, function)
 
 
+def as_claim(step: Step) -> t.Relation:
+    assert isinstance(step.claim, t.Relation)
+    return step.claim
+
+
 def outcome(step: Step) -> Term:
     """The line that a step of a chain arrives at."""
-    assert isinstance(step.claim, t.Relation)
-    return step.claim.right
+    return as_claim(step).right
 
 
 def in_turn(line: Term, context: Context, *moves: Move) -> Iterator[Step]:

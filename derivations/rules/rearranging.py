@@ -129,7 +129,8 @@ def transpose_sides(term: Term, context: Context, unknown: Term) -> Term | None:
     if relation is None or unknown.is_scalar:
         return None
     parts = list(t.walk(relation))
-    if parts.count(unknown) != parts.count(unknown.T):
+    is_factor = any(unknown.T in part.word for part in moved_left(relation))
+    if not is_factor or parts.count(unknown) != parts.count(unknown.T):
         return None
     return on_both_sides(relation, lambda p: monomial(transposed(p.term, context)), context)
 

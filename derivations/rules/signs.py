@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from derivations import terms as t
 from derivations.algebra import prove
+from derivations.judge import plausible
 from derivations.rules.monomials import is_zero, monomial
 from derivations.rules.moves import NotApplicable, Rewrite, holds, rule
 from derivations.terms import Context, Sign, Term
@@ -29,11 +30,14 @@ def decide_sign(term: Term, context: Context) -> Rewrite | None:
 def sign_against_zero(term: Term, context: Context) -> Sign | None:
     """The strongest sign that is proved or, failing that, passes every sample."""
     signs = _SCALAR_SIGNS if term.is_scalar else _MATRIX_SIGNS
-    # Samples miss the few points where a term is zero, so they give no strict sign after a proof.
+    claims = [t.Relation(term, sign, t.ZERO) for sign in signs]
+    # Sampling is the quicker way to fail. It misses the few points where a term is zero, so it
+    # gives no strict sign once a weak one is proved.
+    likely = [claim for claim in claims if plausible(claim, context)]
     for test in (prove, holds):
-        for sign in signs:
-            if test(t.Relation(term, sign, t.ZERO), context):
-                return sign
+        for claim in likely:
+            if test(claim, context):
+                return claim.sign
     return None
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from derivations import terms as t
 from derivations.rules.entries import use_unit_vectors
 from derivations.rules.entrywise import entrywise_expanded, join_diagonals
-from derivations.rules.expanding import expanded
+from derivations.rules.expanding import expand_log, expanded
 from derivations.rules.factoring import (
     factored,
     factored_in_groups,
@@ -19,7 +19,7 @@ from derivations.rules.factoring import (
 )
 from derivations.rules.linearity import pull_constants, sift
 from derivations.rules.matrices import cancel_inverses, count_ones, use_orthogonality
-from derivations.rules.monomials import UNIT, Monomial, monomial, shortest, size
+from derivations.rules.monomials import UNIT, Monomial, monomial, monomials, shortest, size
 from derivations.rules.moves import NotApplicable, Rule, rule
 from derivations.rules.tidy import tidy, tidy_node
 from derivations.terms import Context, Term
@@ -71,31 +71,50 @@ def _shortest(term: Term, context: Context) -> Term:
         return term
     if not any(isinstance(part, t.Add) for part in t.walk(term)):
         return term
-    if size(term) > _LONGEST_REARRANGED:
-        return positive_first(shortest(term, factored(term, context)))
-    forms = [term]
+    best = factored(term, context)
+    words = {part.word for part in monomials(term)}
+    # A vector that every summand ends with comes out, however little that saves.
+    best = best if len(words) == 1 and words != {()} else shortest(term, best)
+    best = term if _identities(best) > _identities(term) else best
     try:
-        opened = expanded(term, context)
-        if size(opened) > 3 * _LONGEST_REARRANGED:
-            return positive_first(shortest(term, factored(term, context)))
-        opened = positive_first(_with_identities(opened, context))
-        forms += [
-            factored(term, context),
-            opened,
-            factored(opened, context),
-            factored_in_groups(opened, context),
-        ]
-        if any(isinstance(part, t.Hadamard) for part in t.walk(term)):
-            flat = expanded(entrywise_expanded(opened, context), context)
-            forms += [flat, factored(flat, context)]
-        forms.append(
-            shortest_scalar(term, context)
-            if term.is_scalar
-            else _over_one_denominator(term, context)
-        )
+        forms = _rearranged(term, context) if size(term) <= _LONGEST_REARRANGED else []
     except NotApplicable:
-        pass
-    return positive_first(shortest(term, *forms))
+        forms = []
+    # Squares and brackets around arrays carry meaning, and an identity that only lets a factor
+    # out, as in A(BA − I), is hard to read: all need a larger gain.
+    plain = [form for form in forms if _identities(form) <= _identities(term)]
+    plain = [form for form in plain if _squared(form) or not _squared(term)]
+    best = shortest(best, best, *plain, ratio=0.85 if term.is_scalar else 0.8)
+    return positive_first(shortest(best, best, *forms, ratio=0.6))
+
+
+def _rearranged(term: Term, context: Context) -> list[Term]:
+    forms = [factored(term, context)]
+    if squared := _squared(term):
+        forms.append(expanded(term, context, lambda part: part not in squared))
+    if (
+        sum(getattr(part, "name", "") == "log" for s in monomials(term) for part, _ in s.scalars)
+        > 1
+    ):
+        forms.append(expanded(expand_log.rewrite(term, context), context))
+    opened = expanded(term, context)
+    if size(opened) > 3 * _LONGEST_REARRANGED:
+        return forms
+    opened = positive_first(_with_identities(opened, context))
+    forms += [opened, factored(opened, context), factored_in_groups(opened, context)]
+    if any(isinstance(part, t.Hadamard) for part in t.walk(term)):
+        flat = expanded(entrywise_expanded(opened, context), context)
+        forms += [flat, factored(flat, context)]
+    joined = shortest_scalar if term.is_scalar else _over_one_denominator
+    return [*forms, joined(term, context)]
+
+
+def _squared(term: Term) -> set[Term]:
+    return {p.base for p in t.walk(term) if isinstance(p, t.Pow) and isinstance(p.base, t.Add)}
+
+
+def _identities(term: Term) -> int:
+    return sum(isinstance(part, t.Identity) for part in t.walk(term))
 
 
 def simplified(term: Term, context: Context) -> Term:

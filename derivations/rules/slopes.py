@@ -35,6 +35,14 @@ def _step(term: Term) -> Term:
     return build.call("sign", build.relu(term))
 
 
+def _ramped(term: Term) -> Term | None:
+    """The x of ReLU(x) or max(0, x)."""
+    match term:
+        case t.Call("relu", (x,)) | t.Call("maximum", (t.ZERO, x) | (x, t.ZERO)):
+            return x
+    return None
+
+
 def _over(term: Term) -> Term:
     return t.Div(ones_like(term), term)
 
@@ -54,7 +62,6 @@ _SLOPES: dict[str, Callable[[Term, Term], Term]] = {
     "artanh": lambda x, y: _over(ones_like(x) - _square(x)),
     "abs": lambda x, y: build.call("sign", x),
     "sign": lambda x, y: 0 * x,
-    "relu": lambda x, y: _step(x),
     "erf": lambda x, y: 2 / build.sqrt(t.PI) * build.exp(-_square(x)),
     "sigmoid": lambda x, y: entrywise_product(y, ones_like(x) - y),
     "softplus": lambda x, y: build.sigmoid(x),
@@ -75,8 +82,12 @@ def slopes(term: Term) -> list[tuple[Term, Term]] | None:
             return [(x, -inner)]
         case t.Call("log", (t.Call("abs", (x,)),)):
             return [(x, _over(x))]
-        case t.Call("maximum", (t.ZERO | t.Zeros(), x) | (x, t.ZERO | t.Zeros())):
-            return [(x, _step(x))]
+        case t.Call() if (rising := _ramped(term)) is not None:
+            return [(rising, _step(rising))]
+        case t.Pow(ramp, t.TWO) | t.Call("power", (ramp, t.TWO)) if (
+            rising := _ramped(ramp)
+        ) is not None:
+            return [(rising, 2 * ramp)] if isinstance(term, t.Call) or ramp.is_scalar else None
         case t.Call("beta", (a, b)):
             both = build.call("digamma", a + b)
             return [(x, entrywise_product(term, build.call("digamma", x) - both)) for x in (a, b)]

@@ -13,12 +13,13 @@ from derivations.rules.factoring import (
     common_scale,
     evident_sign,
     factored,
+    factored_rational,
     positive_first,
     shortest_scalar,
 )
 from derivations.rules.linear_forms import contains, linear_form
 from derivations.rules.linearity import split_sum
-from derivations.rules.matrices import cancel_inverses
+from derivations.rules.matrices import cancel_inverses, count_ones
 from derivations.rules.monomials import (
     Monomial,
     canonical,
@@ -27,7 +28,6 @@ from derivations.rules.monomials import (
     monomials,
     shortest,
     size,
-    summands,
     total,
     zero,
 )
@@ -35,6 +35,7 @@ from derivations.rules.moves import (
     NotApplicable,
     Rewrite,
     Unproved,
+    as_claim,
     holds,
     outcome,
     rule,
@@ -165,7 +166,8 @@ def _kernel(relation: Relation, unknown: Term, context: Context) -> Term:
 def _tidy_side(term: Term, context: Context) -> Term:
     if isinstance(term, t.Add) and all(isinstance(part, t.Symbol) for part in term.terms):
         return t.Add(tuple(sorted(term.terms, key=str)))
-    if sum(isinstance(part, t.Sum) for part in summands(term)) > 1:
+    term = count_ones.rewrite(term, context)
+    if sum(isinstance(part, t.Sum) for part in t.walk(term)) > 1:
         term = shortest(term, split_sum.rewrite(term, context), ratio=0.6)
     return positive_first(shortest_scalar(term, context) if term.is_scalar else term)
 
@@ -195,10 +197,23 @@ def gather(term: Term, context: Context, unknown: Term) -> Rewrite | None:
         rest, sign = [-part for part in rest], FLIPPED[sign]
     gathered = (monomial(left) * monomial(kernel) * monomial(right)).term
     other = _tidy_side(total(rest, shape, context), context)
+    other = _with_positive_logarithm(other, context)
     after = Relation(gathered, sign, t.ZERO if is_zero(other) else other)
     if canonical(relation.left) == canonical(gathered) and not contains(relation.right, unknown):
         return None
     return Rewrite(after, None if kernel == unknown else "rearrange")
+
+
+def _with_positive_logarithm(term: Term, context: Context) -> Term:
+    """c log(b/a) in place of −c log(a/b)."""
+    parts = monomial(term)
+    for base, power in parts.scalars if parts.coefficient < 0 else ():
+        if isinstance(base, t.Call) and base.name == "log" and power == 1:
+            fraction = monomial(factored_rational(base.arguments[0], context))
+            if fraction.coefficient.denominator > 1 or any(k < 0 for _, k in fraction.scalars):
+                turned = replace(base, arguments=((fraction**-1).term,))
+                return (-parts * monomial(base) ** -1 * monomial(turned)).term
+    return term
 
 
 @rule("divide", reach="whole", tidies=False)
@@ -238,6 +253,7 @@ def divide_out(term: Term, context: Context, unknown: Term) -> Rewrite | None:
     solved = t.ZERO if is_zero(value) else cancel_inverses.rewrite(result.term, context)
     if solved.is_scalar:
         solved = shortest(solved, simplified(solved, context))
+        solved = _with_positive_logarithm(solved, context)
     return Rewrite(replace(scaled[0], left=kernel, right=solved), reason, conditions)
 
 
@@ -326,7 +342,8 @@ def open_brackets(term: Term, context: Context, unknown: Term) -> Term | None:
         return None
     difference = build.add(*(parts.term for parts in moved_left(relation)))
     opened = expanded(difference, context, lambda part: contains(part, unknown))
-    return Relation(opened, relation.sign, t.ZERO)
+    is_new = opened != tidy(difference, context)
+    return Relation(opened, relation.sign, t.ZERO) if is_new else None
 
 
 def is_solved(line: Term, unknown: Term) -> bool:
@@ -372,15 +389,14 @@ def solve(line: Term, context: Context, unknown: Term) -> Iterator[Step]:
     unknowns = (unknown,) if isinstance(unknown, t.Variable) else ()
 
     def marked(step: Step) -> Step:
-        assert isinstance(step.claim, Relation)
-        return replace(step, claim=replace(step.claim, variables=unknowns))
+        return replace(step, claim=replace(as_claim(step), variables=unknowns))
 
     seen = {line}
     while not is_solved(line, unknown):
         steps = (step for move in moves for step in move.steps(line, context))
         step = next((step for step in steps if outcome(step) not in seen), None)
         if step is None or len(seen) > _MOST_STEPS:
-            raise NotApplicable(f"no rule solves {line} for {unknown}")
+            raise NotApplicable(f"no rule solves this for {unknown} in closed form")
         yield marked(step)
         seen.add(line := outcome(step))
     yield from map(marked, discard_roots(unknown).steps(line, context))

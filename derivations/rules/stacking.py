@@ -28,6 +28,14 @@ def without_index(term: t.Sum, context: Context) -> Term | None:
         return None
 
 
+def stacked(term: Term, index: t.Symbol, count: Term, context: Context) -> Term | None:
+    """The vector whose entry at the index is the term."""
+    try:
+        return tidy(_Stacker(index, count, context).stack(term), context)
+    except _NoArray:
+        return None
+
+
 def picks_from(term: t.Sum) -> list[Term]:
     """The arrays from which the index of a sum picks entries, rows or columns."""
     return [
@@ -36,6 +44,11 @@ def picks_from(term: t.Sum) -> list[Term]:
         if (isinstance(part, t.Entry) and term.variable in part.indices)
         or (isinstance(part, t.Slice) and term.variable == part.index)
     ]
+
+
+def picks_within(term: Term) -> list[Term]:
+    """The arrays that any sum in the term picks from."""
+    return [base for part in t.walk(term) if isinstance(part, t.Sum) for base in picks_from(part)]
 
 
 @dataclass(frozen=True)

@@ -187,6 +187,8 @@ def _call(term: t.Call) -> Term:
             return t.ONE
         case ("delta", t.Number()) if isinstance(term.arguments[1], t.Number):
             return t.ZERO
+        case ("delta", _):
+            return replace(term, arguments=tuple(sorted(term.arguments, key=str)))
         case ("diag", t.Identity(order)):
             return t.Ones(t.Shape(order, t.ONE))
         case ("diag", t.Call("diag", (inner,))) if inner.shape.is_column:

@@ -10,21 +10,34 @@ from derivations.rules.calculus import differentiate, has_derivative
 from derivations.rules.densities import write_out_density
 from derivations.rules.entrywise import recognise_sigmoid, use_stated_values
 from derivations.rules.expanding import expand_log
+from derivations.rules.finishing import as_column, numbers_in_front, sign_inside
 from derivations.rules.gaussian_integrals import (
     average_under_density,
     convolve_gaussians,
+    information_as_integral,
     integrate_elementary,
     integrate_gaussian,
 )
 from derivations.rules.integrals import integrate_density
 from derivations.rules.moments import is_basic, work_out_moments
-from derivations.rules.monomials import monomial
-from derivations.rules.moves import Move, Rewrite, Rule, outcome, rule, tactic
+from derivations.rules.monomials import monomial, size
+from derivations.rules.moves import (
+    Move,
+    NotApplicable,
+    Rewrite,
+    Rule,
+    as_claim,
+    in_turn,
+    outcome,
+    rule,
+    tactic,
+)
 from derivations.rules.simplifying import simplify
 from derivations.rules.substitution import evaluate_at, unfold
 from derivations.terms import Context, Step, Term
 
 _MOST_ROUNDS = 30
+_SLIGHT = 0.85
 _PENDING = (t.Derivative, t.Integral, t.At, t.Extremum, t.Divergence, t.Entropy, t.Probability)
 
 
@@ -67,11 +80,8 @@ def open_tasks(term: Term, context: Context) -> Term | None:
     return meaning if meaning is not None and unfinished(meaning) is not None else None
 
 
-def _spells_sigma(line: Term) -> bool:
-    return any(name.name == r"\sigma" for name in t.names_in(line))
-
-
 _INTEGRATION = (
+    information_as_integral,
     convolve_gaussians,
     average_under_density,
     integrate_gaussian,
@@ -80,34 +90,60 @@ _INTEGRATION = (
 )
 
 
-@tactic
-def work_out(line: Term, context: Context) -> Iterator[Step]:
-    """Take every derivative, moment and integral that has a closed form, and tidy the result."""
+def _steps(move: Move, line: Term, context: Context) -> Iterator[Step]:
+    """A tactic is followed step by step, so that a failure keeps what came before it."""
+    if isinstance(move, Rule):
+        return iter(move.steps(line, context))
+    return move.function(line, context, *move.arguments)
+
+
+def _worked(line: Term, context: Context) -> Iterator[Step]:
     start = line
+    names = context.dependencies(line)
+    is_logistic = has_derivative(line) and all(name.name != r"\sigma" for name in names)
+    endings: list[Move] = [simplify, *([recognise_sigmoid, simplify] if is_logistic else [])]
     for _ in range(_MOST_ROUNDS):
         moves: tuple[Move, ...] = (substitute_values, open_tasks, work_out_moments, *_INTEGRATION)
         if has_derivative(line):
-            moves = (*moves[:-1], open_logarithms, differentiate)
+            moves = (*moves[:-1], open_logarithms, differentiate(*endings))
         before = line
         for move in moves:
-            # A tactic is followed step by step, so that a failure keeps what came before it.
-            for step in (
-                move.steps(line, context)
-                if isinstance(move, Rule)
-                else move.function(line, context)
-            ):
+            for step in _steps(move, line, context):
                 line = outcome(step)
                 yield step
             if line != before:
                 break
         else:
             break
-    endings: list[Move] = [use_stated_values, simplify]
-    if line == start:
-        endings = [unfold, *endings]
-    elif has_derivative(start) and not _spells_sigma(line):
-        endings += [recognise_sigmoid, simplify]
-    for move in endings:
-        for step in move.steps(line, context):
-            line = outcome(step)
-            yield step
+    yield from in_turn(
+        line, context, *[unfold] * (line == start), use_stated_values, *endings, as_column
+    )
+
+
+@tactic
+def work_out(line: Term, context: Context) -> Iterator[Step]:
+    """Take every derivative, moment and integral that has a closed form, and tidy the result."""
+    meanings = (
+        d.body for name, d in context.definitions.items() if name in context.dependencies(line)
+    )
+    written = frozenset(part for whole in (line, *meanings) for part in t.walk(whole))
+    held: Step | None = None
+    try:
+        for step in _worked(line, context):
+            # What only reorders a line, or goes on simplifying it, joins the step before.
+            is_slight = size(outcome(step)) > _SLIGHT * size(as_claim(step).left)
+            if (
+                held is not None
+                and step.rule == "simplify"
+                and (is_slight or held.rule == step.rule)
+            ):
+                held = replace(held, claim=replace(as_claim(held), right=outcome(step)))
+                continue
+            yield from [held] if held is not None else []
+            held = step
+    except NotApplicable:
+        yield from [held] if held is not None else []
+        raise
+    if held is not None:
+        last = sign_inside(numbers_in_front(outcome(held), context, written), context, written)
+        yield replace(held, claim=replace(as_claim(held), right=last))

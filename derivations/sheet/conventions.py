@@ -10,7 +10,7 @@ from derivations.algebra import prove
 from derivations.rules.curvature import restrictions, where_defined
 from derivations.rules.monomials import monomial
 from derivations.rules.moves import outcome
-from derivations.rules.stacking import picks_from
+from derivations.rules.stacking import picks_within
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
 
@@ -32,7 +32,7 @@ class Setting:
         families = {
             member.family
             for total in sums
-            if any(self.context.depends_on(b, v) for b in picks_from(total) for v in wanted)
+            if any(self.context.depends_on(b, v) for b in picks_within(total) for v in wanted)
             for member in t.walk(total.body)
             if isinstance(member, t.Member) and total.variable in member.indices
             if member.is_scalar and len(member.indices) <= 2 and not member.family.superscript
@@ -78,6 +78,20 @@ class Setting:
                 kept.append(t.substitute(t.substitute(fact, {power: plain}), {base: root}))
         return Setting(line, Context((*kept, *[plain > 0] * plain.is_scalar)), plain)
 
+    def with_labels(self) -> Setting:
+        """A value yᵢ that is used as an index, as in w_{yᵢ}, is one of the indices."""
+        context = self.context
+        for total in (part for part in t.walk(self.line) if isinstance(part, t.Sum)):
+            for part in t.walk(total.body):
+                match part:
+                    case t.Member(t.Family(counts=(count,)), (label,)) | t.Entry(
+                        Term(shape=(count, t.ONE)), (label,)
+                    ) if isinstance(label, t.Member) and label.indices == (total.variable,):
+                        within = t.Within(label, t.Range(t.ONE, count))
+                        if isinstance(index := total.variable, t.Symbol):
+                            context = context.assume(t.Every(within, index, total.domain))
+        return replace(self, context=context)
+
     def where_defined(self) -> Setting:
         """Assume that parameters are in their ranges, and the unknown where the line exists."""
         context = self.context
@@ -85,12 +99,22 @@ class Setting:
         bodies = [d.body for name, d in context.definitions.items() if name in needed]
         laws = [fact for fact in context.of_type(t.Distributed) if t.names_in(fact) & needed]
         for whole in (self.line, *bodies, *laws):
-            bound = {part.variable for part in t.walk(whole) if isinstance(part, t.Binder)}
+            bound = {p.variable: p.domain for p in t.walk(whole) if isinstance(p, t.Binder)}
             for condition, is_parameter in where_defined(whole):
+                match condition:
+                    case t.Relation(t.Entry(self.variable, indices), ">", t.ZERO) if all(
+                        index in bound for index in indices
+                    ):
+                        condition = build.relate(build.as_term(self.variable), ">", 0)
                 names = t.names_in(condition)
                 on_unknown = isinstance(self.variable, t.Symbol) and self.variable in names
                 if (is_parameter or on_unknown) and names and names.isdisjoint(bound):
                     context = context.assume(*self._plainly(condition, context))
+                elif is_parameter and len(indices := names & bound.keys()) == 1:
+                    (index,) = indices
+                    if isinstance(index, t.Symbol) and index.kind == "index":
+                        general = t.Every(condition, index, bound[index])
+                        context = context if prove(general, context) else context.assume(general)
         return replace(self, context=context)
 
     def _plainly(self, condition: Term, context: Context) -> list[Term]:
@@ -100,7 +124,7 @@ class Setting:
             # A determinant is positive on the matrices that its logarithm is meant for.
             if condition.subject == unknown:
                 condition = replace(condition, name="positive_definite")
-            return [] if prove(condition, context) else [condition]
+            return [condition]
         if not isinstance(condition, t.Relation):
             return [condition]
         moving = monomial(condition.left).partition(lambda base: base == unknown)[1]

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Literal
 from derivations import rules
 from derivations import terms as t
 from derivations.algebra import prove
+from derivations.judge import plausible
 from derivations.rules import curvature
 from derivations.rules.monomials import has_property, is_symmetric, is_zero
 from derivations.rules.moves import NotApplicable, holds, listing
+from derivations.rules.rearranging import free_from_sums
 from derivations.rules.roots import ascending
 from derivations.rules.signs import sign_against_zero
 from derivations.rules.simplifying import simplified
@@ -168,7 +170,8 @@ class Optimiser:
 
     def _at(self, chain: Derivation, point: Term) -> Derivation:
         there = self.start(t.At(chain.head, self.variable, point))
-        value = curvature.substituted(chain.result, self.variable, point, self._context)
+        freed = free_from_sums(self.variable).rewrite(chain.result, self._context)
+        value = curvature.substituted(freed, self.variable, point, self._context)
         after = simplified(value, self._context)
         return there.add(Step(build.equal(there.head, after), "substitute", "substitute"))
 
@@ -224,7 +227,9 @@ class Optimiser:
         for moved, coordinate in lines:
             along = curvature.substituted(objective.result, variable, moved, context)
             value = curvature.curvature_at_start(along, distance, context)
-            if not self._fits(sign_against_zero(value, context)):
+            # No strict sign is claimed, since a direction may be zero.
+            curved = Relation(value, _WEAK[self.goal][0], t.ZERO)
+            if not plausible(curved, context):
                 continue
             line = moved.base if isinstance(moved, t.Pow) else moved
             symmetric = "" if context is outer else f" with a symmetric ${direction}$"
@@ -235,7 +240,7 @@ class Optimiser:
             self.record.context = context
             chain = self.start(second)
             chain.add(Step(build.equal(second, value), "differentiate twice", "differentiate"))
-            sign = chain.attempt(rules.decide_sign).claim.sign
+            chain.add(Step(curved, "sign of the quadratic form", "decide_sign"))
             self.record.context = outer
             if coordinate:
                 self.record.write(
@@ -243,7 +248,6 @@ class Optimiser:
                     f"and the stationary point is its global {self.goal}imum:"
                 )
                 return None
-            # A direction may be zero, and no sample is.
-            return _WEAK[self.goal][0] if self._fits(sign) else sign
+            return curved.sign
         cause = f"the objective is not known to be {self._shape} in {variable}"
         raise ScriptError(cause, objective.result)

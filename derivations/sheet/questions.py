@@ -13,6 +13,7 @@ from derivations.judge import judge
 from derivations.rules.entrywise import exponent_of
 from derivations.rules.monomials import monomial
 from derivations.rules.working import open_logarithms, unfinished, work_out
+from derivations.sheet.constraints import constraint_on, optimum_under
 from derivations.sheet.conventions import Setting
 from derivations.sheet.derivation import Derivation
 from derivations.sheet.entries import Entry, JudgedStep, ScriptError
@@ -51,7 +52,10 @@ def answer(
             context = context.assume(t.Within(line.variable, line.domain))
         line, variable = line.body, line.variable
     stated = Setting(line, context, variable).with_plain_variable().with_arrays()
-    setting = stated.where_defined()
+    setting = stated.with_labels().where_defined()
+    # That a variance is positive goes without saying, unless it is the unknown.
+    if variable is None:
+        stated = stated.where_defined()
     work = _Work(Record(context=setting.context))
     value = statement = failure = None
     try:
@@ -74,10 +78,13 @@ def _assumed(record: Record, stated: Context) -> tuple[Term, ...]:
     """The conditions that were used and do not follow from what was stated before them."""
     added = [fact for fact in record.context.facts if not isinstance(fact, t.Definition)]
     for step in record.steps:
-        judged = (fact for fact in step.judgement.assumed if fact not in step.context.facts)
-        added += [*step.step.conditions, *judged]
+        used = (*step.step.conditions, *step.judgement.assumed)
+        added += [fact for fact in used if fact not in step.context.facts]
     known, found = stated.assume(*record.context.definitions.values()), []
     for fact in dict.fromkeys(added):
+        match fact:
+            case Relation(t.Pow(base, t.Number()), "!=", t.ZERO):
+                fact = Relation(base, "!=", t.ZERO)
         if fact not in known.facts and t.names_in(fact) and not prove(fact, known):
             known = known.assume(fact)
             found.append(fact)
@@ -148,6 +155,9 @@ class _Work:
             self._work_out(working)
         for _ in range(_MOST_ROUNDS):
             working.attempt(open_logarithms)
+        if (constraint := constraint_on(variable, record.context)) is not None and not wants_value:
+            value = optimum_under(constraint, goal, working, variable, record)
+            return value, build.equal(variable, value)
         value = Optimiser(goal, variable, record, self._start, assuming=True).optimum(working)
         best = objective.attained_at(goal, variable, value)
         self._require_passed(best)

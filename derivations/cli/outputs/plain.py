@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from derivations.terms.notation import GREEK
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_OPEN, _CLOSE = "\ue000", "\ue001"
+_FRACTION = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _SIGNS = {
     "nabla": "∇", "partial": "∂", "sum": "∑", "prod": "∏", "int": "∫", "infty": "∞", "top": "ᵀ",
     "odot": "⊙", "oslash": "⊘", "otimes": "⊗", "cdot": "·", "times": "×", "dots": "…", "mid": "|",
@@ -24,12 +26,25 @@ _SCRIPTS = {
 
 
 def plain(latex: str) -> str:
+    latex = latex.replace(r"\lvert ", r"\lvert{}")
+    latex = re.sub(r"(?<=\\left\\\|) | (?=\\right\\(\||rvert))", "", latex)
     latex = re.sub(
-        r"\\left\.|\\right\.|\\(?:left|right)(?![A-Za-z])|(?<=operatorname)\*", "", latex
+        r"\\left\.|\\right\.|\\(?:left|right|middle)(?![A-Za-z])|(?<=operatorname)\*", "", latex
     )
     text = re.sub(" +", " ", _run(iter(_TOKEN.findall(latex))))
-    text = re.sub(r"‖ ([^‖]*[^‖ ]) ‖(?=[_²₁]|$)", r"‖\1‖", text)
-    return re.sub(r"(?<=[(\[]) | (?=[)\];])", "", text).strip()
+    text = re.sub(r"(?<=[(\[]) | (?=[)\];])", "", text).strip()
+    while (bare := _FRACTION.sub(_bracketed, text)) != text:
+        text = bare
+    return text
+
+
+def _bracketed(fraction: re.Match[str]) -> str:
+    """A fraction needs brackets before a factor and after the name of a function."""
+    before, after = fraction.string[: fraction.start()], fraction.string[fraction.end() :]
+    is_alone = re.match(r"$| ?[-+=<>≤≥≠,;)\]}|‖]| (or|and|if) ", after) and not re.search(
+        "[a-z]{3} $", before
+    )
+    return fraction[1] if is_alone else f"({fraction[1]})"
 
 
 def plain_prose(text: str) -> str:
@@ -57,7 +72,11 @@ def _unit(token: str, tokens: Iterator[str]) -> str:
     if name is None:
         return _run(tokens) if token == "{" else "," if token == "&" else token
     if name == "frac":
-        return f"{_grouped(argument(), '+-')}/{_grouped(argument(), ' +-/')}"
+        top, bottom = argument(), argument()
+        if bottom.startswith("∂"):
+            return f"{top}/{bottom}".replace("∂ ", "∂").replace("∂² ", "∂²")
+        fraction = f"{_grouped(top, '+-')}/{_grouped(bottom, ' +-/')}"
+        return fraction if (top + bottom).isdigit() else f"{_OPEN}{fraction}{_CLOSE}"
     if name == "sqrt":
         return "√" + _grouped(argument(), " +-/")
     if name == "binom":
@@ -79,7 +98,7 @@ def _unit(token: str, tokens: Iterator[str]) -> str:
 def _grouped(text: str, loose: str) -> str:
     """In brackets, if one of the `loose` characters or a sum sign stands outside all brackets."""
     depth = 0
-    for character in text.strip():
+    for character in re.sub("‖[^‖]*‖", "", text.strip()):
         depth += (character in "([{") - (character in ")]}")
         if depth == 0 and character in loose + "∑∏∫":
             return f"({text})"

@@ -39,6 +39,8 @@ def _rows(steps: Sequence[JudgedStep]) -> Iterator[_Row]:
     previous = None
     for step in steps:
         claim = step.step.claim
+        if isinstance(claim, t.Definition):
+            claim = t.build.equal(claim.head, claim.body)
         assert isinstance(claim, t.Relation)
         left = "" if claim.left == previous else str(claim.left)
         yield _Row(left, SIGNS[claim.sign], str(previous := claim.right), step)
