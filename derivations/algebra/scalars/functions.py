@@ -198,7 +198,7 @@ def _difference_of_indices(core: Poly) -> Poly | None:
 def vanishes(argument: Poly) -> Poly:
     """1 where the argument is zero, and otherwise 0."""
     ring = argument.ring
-    sign = signs.sign(argument)
+    sign = signs.sign(argument, signs.GLANCE)
     if sign == ZERO or not sign & ZERO:
         return ring.number(int(sign == ZERO))
     core = assuming.stripped(argument)
@@ -211,7 +211,7 @@ def vanishes(argument: Poly) -> Poly:
 def step(argument: Poly) -> Poly:
     """1 where the argument is positive, and otherwise 0."""
     ring = argument.ring
-    sign = signs.sign(argument)
+    sign = signs.sign(argument, signs.GLANCE)
     if sign == POSITIVE or not sign & POSITIVE:
         return ring.number(int(sign == POSITIVE))
     if not sign & NEGATIVE:

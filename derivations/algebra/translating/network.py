@@ -36,8 +36,11 @@ def places_in(poly: Poly, head: Head, arity: int) -> list[Place]:
 class Network:
     """Some variables and their ancestors under one law, each as a new leaf."""
 
-    def __init__(self, scope: Scope, law: str, names: Iterable[Quantity]) -> None:
+    def __init__(
+        self, scope: Scope, law: str, names: Iterable[Quantity], observed: Sequence[Observed]
+    ) -> None:
         self.outer, self.law, self.ring = scope, law, scope.ring
+        self._values = {o.name: o.value for o in observed if not o.place}
         self.order: list[Quantity] = []
         for name in names:
             self._visit(name, ())
@@ -47,7 +50,10 @@ class Network:
     def scope_for(self, names: Iterable[Quantity]) -> Scope:
         scope = self.outer
         for name in names:
-            scope = scope.rebind(name, self._lookup(self.heads[name]))
+            if isinstance(name, t.Symbol) and name in self._values:
+                scope = scope.at(name, self._values[name])
+            else:
+                scope = scope.rebind(name, self._lookup(self.heads[name]))
         return scope
 
     def _lookup(self, head: Head) -> Lookup:
@@ -165,6 +171,8 @@ class Network:
     def _singled_out(self, body: Poly, name: Quantity, place: Place) -> tuple[Poly, Head]:
         """The body with one member as a leaf of its own."""
         head, arity = self.heads[name], len(place)
+        if not arity:
+            return body, head
         single = self.ring.temporary(len(head.symmetries[0]) - arity)
 
         def lookup(indices: tuple[Index, ...]) -> Poly:

@@ -86,7 +86,9 @@ def over_support(scope: Scope, variable: t.Variable, body: Callable[[Tensor], Po
         scope.context, statement.distribution
     ):
         raise NoProofError
-    of = network.Network(scope, statement.law, [name]).distribution(name, scope.member(variable))
+    of = network.Network(scope, statement.law, [name], ()).distribution(
+        name, scope.member(variable)
+    )
     head, point = scope.temporary(variable.shape)
     ends = distributions.interval(of)
     if ends is not None:
@@ -129,13 +131,12 @@ def _probability(scope: Scope, term: t.Probability) -> Poly:
     if len(observed) + len(conditions) < len(term.events):
         raise NoProofError
     given, assumed = _sorted_events(scope, term.given)
-    if len(observed) == 1 and not conditions and not assumed:
+    if len(observed) == 1 and given and not conditions and not assumed:
         direct = _given_parents(scope, term.law, observed[0], given)
         if direct is not None:
             return direct
     joint = _weighted(scope, term.law, observed + given, conditions + assumed).entry
-    evidence = _weighted(scope, term.law, given, assumed).entry
-    value = rational.shortest(special.divide(joint, evidence))
+    value = _conditioned(scope, term, joint)
     assuming.note(value, NONNEGATIVE)
     return value
 
@@ -148,11 +149,11 @@ def _given_parents(
     if len(found) != 1 or not isinstance(statement := found[0].statement, t.Distributed):
         return None
     parents = laws.random_in(scope.context, statement.distribution)
-    if not given or sorted(map(parents.count, (o.name for o in given))) != [1] * len(parents):
+    if sorted(map(parents.count, (o.name for o in given))) != [1] * len(parents):
         return None
     if len({o.name for o in given}) < len(given):
         return None
-    graph = network.Network(scope, law, [event.name, *parents])
+    graph = network.Network(scope, law, [event.name, *parents], given)
     chance = distributions.density(graph.distribution(event.name, event.place), event.value)
     for name, place, value in given:
         head = graph.heads[name]
@@ -180,7 +181,8 @@ def _weighted(
     listed = [v.family if isinstance(v, t.Member) else v for v in over]
     fixed = [o.name for o in observed]
     averaged = [name for name in mentioned if not over or name in listed + fixed]
-    graph = network.Network(scope, law, [*averaged, *fixed, *laws.random_in(context, *conditions)])
+    names = [*averaged, *fixed, *laws.random_in(context, *conditions)]
+    graph = network.Network(scope, law, names, observed)
     if any(name in graph.order and name not in averaged for name in mentioned):
         raise NoProofError
     _check_parameters(scope, graph)
@@ -214,10 +216,21 @@ def _check_parameters(scope: Scope, graph: network.Network) -> None:
 def _expectation(scope: Scope, term: t.Moment, body: t.Term) -> Tensor:
     observed, conditions = _sorted_events(scope, term.given)
     weighted = _weighted(scope, term.law, observed, conditions, body, term.over)
-    if not observed and not conditions:
+    return weighted.holding(_conditioned(scope, term, weighted.entry))
+
+
+def _conditioned(scope: Scope, term: t.Probability | t.Moment, weighted: Poly) -> Poly:
+    """Divide by the probability of what is given."""
+    context = scope.context
+    given = tuple(
+        e
+        for e in term.given
+        if not isinstance(e, t.Outcome) or t.name_of(e.variable) in context.random_names
+    )
+    if not given:
         return weighted
-    evidence = _weighted(scope, term.law, observed, conditions).entry
-    return weighted.holding(rational.shortest(special.divide(weighted.entry, evidence)))
+    evidence = scope.scalar(t.Probability(given, (), term.law))
+    return rational.shortest(special.divide(weighted, evidence))
 
 
 def _moment(scope: Scope, term: t.Moment) -> Tensor:
