@@ -114,9 +114,9 @@ def shrinkage(sheet: Sheet, decomposed: Term) -> None:
     bias, spread, error = (sheet.numpy(each.result)(c=grid, **values) for each in (B, V, risk))
     factor = sheet.numpy(best.result)(**values)
     marks = (
-        Curve(grid, error, "error"),
-        Curve(grid, bias**2, "squared bias", "dashed"),
-        Curve(grid, spread, "variance", "dotted"),
+        Curve([*grid], error, "error"),
+        Curve([*grid], bias**2, "squared bias", "dashed"),
+        Curve([*grid], spread, "variance", "dotted"),
         Point(factor, sheet.numpy(risk.result)(c=factor, **values), prose("$c^*$")),
     )
     sheet.figure(

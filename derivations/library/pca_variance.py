@@ -83,10 +83,11 @@ def write(sheet: Sheet) -> None:
     sheet.text("The component of this gradient along $u$ singles out the second multiplier:")
     along = sheet.derive(u.T * slope.head).use(slope).apply(rules.expand).use(eigenvector)
     along.apply(rules.use_hypotheses)
-    sheet.text(f"So ${equal(eta, 0)}$ at a stationary point, and what is left is as before:")
+    sheet.text(f"So ${equal(eta, 0)}$ at a stationary point, which leaves")
     sheet.assume(equal(eta, 0))
-    again = sheet.derive(equal(slope.result, 0)).apply(rules.use_hypotheses(eta))
-    again.apply(rules.cancel_factor, rules.move_negatives).conclude()
+    slope.apply(rules.use_hypotheses(eta))
+    sheet.text("It vanishes just at the eigenvectors again:")
+    sheet.derive(equal(slope.result, 0)).apply(rules.cancel_factor, rules.move_negatives).conclude()
     sheet.text(
         "The best $v$ is an eigenvector with the second largest eigenvalue, and the same argument "
         "gives each further component."

@@ -104,18 +104,19 @@ def write(sheet: Sheet) -> None:
 
 
 def draw(sheet: Sheet, points: Array, labels: Array, plane: list[float]) -> None:
-    across = [-1.5, 3.5]
+    across = (-3.5, 5.5)
     below, middle, above = (
         [(level - plane[2] - plane[0] * at) / plane[1] for at in across] for level in (-1, 0, 1)
     )
-    marks = (
+    lines = (
         Curve(across, middle, prose(r"$w^\top x + b = 0$"), colour=0),
         Curve(across, below, prose(r"$w^\top x + b = \pm 1$"), "dashed", 0),
         Curve(across, above, style="dashed", colour=0),
-        *(Point(a, b, prose(f"${y:+.0f}$")) for (a, b), y in zip(points, labels, strict=True)),
     )
+    signs = (prose(f"${label:+.0f}$") for label in labels)
+    examples = [Point(a, b, sign) for (a, b), sign in zip(points.tolist(), signs, strict=True)]
     sheet.figure(
-        Plot((Panel(marks, Axis(limits=(-1.5, 3.5)), Axis(limits=(-1.5, 3.5))),)),
+        Plot((Panel((*lines, *examples), Axis(limits=across), Axis(limits=(-1.5, 3.5))),)),
         "The hyperplane that the dual finds for six points. The support vectors lie on the "
         "dashed lines.",
     )

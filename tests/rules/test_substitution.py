@@ -33,7 +33,7 @@ defined = [
 
 ROWS = [
     (rules.unfold, c + s, a * b + s),
-    (rules.unfold(p), c + log(p[k]), c + log(exp(x[k]) / s)),
+    (rules.unfold(p), c + s * p[k], c + exp(x[k])),
     (rules.unfold(C), c + s, None),
     (rules.fold(c), 3 * a * s * b, 3 * c * s),
     (rules.fold(c), a * s, None),
