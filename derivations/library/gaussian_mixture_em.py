@@ -72,11 +72,11 @@ def e_step(sheet: Sheet, data: Array) -> None:
 
 def m_step_for_weights(sheet: Sheet, shares: Array) -> None:
     sheet.problem("The M-step for the weights", points=4)
-    (N, D, K), (i, k) = sheet.dimensions("N D K"), map(sheet.index, "ik")
+    (N, D, K), (i, j, k) = sheet.dimensions("N D K"), map(sheet.index, "ijk")
     x, r = sheet.family("x", N, D)[i], sheet.family("r", (N, K))[i, k]
     mu, Sigma = sheet.family("mu", K, D)[k], sheet.family("Sigma", K, D, D)[k]
-    phi, count = sheet.family("phi", K)[k], sheet.family("n", K)
-    sheet.assume(phi > 0)
+    phi, count = sheet.family("phi", K), sheet.family("n", K)
+    sheet.assume(phi[k] > 0)
     with sheet.assuming(has_property(Sigma, "positive_definite")):
         with sheet.statement():
             sheet.text(
@@ -84,7 +84,7 @@ def m_step_for_weights(sheet: Sheet, shares: Array) -> None:
                 "independent points. The M-step holds these fixed, and maximises the expected log "
                 "joint density of the points and their labels,"
             )
-            joint = log(phi * density(normal(mu, Sigma), x))
+            joint = log(phi[k] * density(normal(mu, Sigma), x))
             Q = sheet.define("Q", sum_over(sum_over(r * joint, i, N), k, K))
             sheet.text("Find the best weights, in terms of the soft counts")
             counted = sheet.let(count[k], sum_over(r, i, N))
@@ -94,8 +94,8 @@ def m_step_for_weights(sheet: Sheet, shares: Array) -> None:
     sheet.assume(count[k] > 0)
     sheet.text("Only the first sum holds the weights, and every count in it is positive.")
     first_sum = sheet.derive(objective.summands[0])
-    total = equal(sum_over(phi, k, K), 1)
-    best = constrained_optimum(sheet, "max", first_sum, phi, total, sheet.scalar("lambda"))
+    total = equal(sum_over(phi[j], j, K), 1)
+    best = constrained_optimum(sheet, "max", first_sum, phi[k], total, sheet.scalar("lambda"))
     sheet.text("The responsibilities for each point add up to one, so the denominator is $N$.")
 
     counts = [sheet.numpy(counted.result)(r=shares, k=each) for each in (1, 2)]
@@ -119,21 +119,21 @@ def m_step_for_a_component(sheet: Sheet, data: Array, shares: Array) -> None:
                 "The rest of $Q$ has one term for each component, and no two share a parameter. "
                 "So take one component and drop its index $k$. Its term is"
             )
-            Q = sheet.define("Q", sum_over(r * log(density(normal(mu, Sigma), x)), i, N))
+            term = sheet.define("G", sum_over(r * log(density(normal(mu, Sigma), x)), i, N))
             sheet.text("and its soft count is")
             n = sheet.define("n", sum_over(r, i, N))
             sheet.text("Assume that the points do not all lie in one hyperplane.")
 
         sheet.part("The mean", f"Find the best ${mu}$.", points=3)
         sheet.text("Written out, the term is")
-        fit = sheet.derive(Q).apply(rules.unfold(Q), rules.write_out_density, rules.separate_sum)
-        fit.apply(rules.fold(n))
+        fit = sheet.derive(term).apply(rules.unfold(term), rules.write_out_density)
+        fit.apply(rules.separate_sum, rules.fold(n))
         mean = fit.maximize(mu, name=r"\mu_{\text{new}}")
 
         sheet.part("The covariance", f"With that mean, find the best ${Sigma}$.", points=4)
         sheet.text("The points enter only through their weighted scatter about the new mean,")
         scatter = sheet.let("S", 1 / n * sum_over(r * (x - mu) * (x - mu).T, i, N))
-        S = scatter.head
+        S = scatter.conclude().head
         sheet.text("because")
         fit.apply(rules.drop_constants(Sigma), rules.gather_in_trace(inverse(Sigma)), rules.fold(S))
         centre = sheet.numpy(mean.result)(x=data, r=shares)

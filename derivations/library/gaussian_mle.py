@@ -46,7 +46,7 @@ def write(sheet: Sheet) -> None:
     with sheet.assuming():
         sheet.text(f"From now on ${mu}$ is the sample mean. The scatter about it,")
         scatter = sheet.let("S", 1 / N * sum_over((x - mu) * (x - mu).T, i, N))
-        S = scatter.head
+        S = scatter.conclude().head
         sheet.text("is all that the likelihood needs to know about the points:")
         fit.apply(rules.drop_constants(Sigma), rules.gather_in_trace(inverse(Sigma)))
         fit.apply(rules.fold(S))
@@ -59,10 +59,10 @@ def write(sheet: Sheet) -> None:
 
     data = np.random.default_rng(0).normal(size=(30, 2)) @ [[2, 1], [0, 0.7]] + [1, -3]
     centre = sheet.numpy(mean.result)(x=data)
-    S_value = sheet.numpy(scatter.result)(x=data, mu=centre)
+    about_centre = sheet.numpy(scatter.result)(x=data, mu=centre)
     sheet.check(
         "Maximising the likelihood of 30 points numerically, over a mean and a Cholesky factor",
-        np.vstack([centre, sheet.numpy(spread.result)(S=S_value)]),
+        np.vstack([centre, sheet.numpy(spread.result)(S=about_centre)]),
         most_likely(data),
         tolerance=1e-5,
     )
