@@ -7,7 +7,7 @@ slides highlight and other forms print as usual.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -145,8 +145,8 @@ Style = Literal["solid", "dashed", "dotted"]
 class Curve:
     """Sampled points, joined. A NaN leaves a gap. `colour` indexes the palette."""
 
-    x: Sequence[float]
-    y: Sequence[float]
+    x: Collection[float]
+    y: Collection[float]
     label: Text = ""
     style: Style = "solid"
     colour: int | None = None
@@ -156,9 +156,9 @@ class Curve:
 class Region:
     """The shaded area between two sampled curves."""
 
-    x: Sequence[float]
-    lower: Sequence[float]
-    upper: Sequence[float]
+    x: Collection[float]
+    lower: Collection[float]
+    upper: Collection[float]
     label: Text = ""
     colour: int | None = None
 

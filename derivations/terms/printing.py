@@ -137,7 +137,10 @@ class Printer:
                     return f"{name}^{{({self._list(indices)})}}"
                 return self._subscripted(name, indices)
             case n.Entry(base, indices):
-                return self._subscripted(self._indexable(base), indices)
+                name = self._indexable(base)
+                if self.notation.bold is not None and isinstance(base, n.Symbol | n.Member):
+                    name = with_weight(name, False)
+                return self._subscripted(name, indices)
             case n.Slice(base, axis, index):
                 place = f"{self.print(index)},:" if axis == "row" else f":,{self.print(index)}"
                 return f"{self._indexable(base)}_{{{place}}}"
@@ -343,7 +346,7 @@ class Printer:
             case p.Outcome(_, value):
                 return self.print(value)
             case p.Probability(events, given, law, spelling):
-                of_values = all(isinstance(event, p.Outcome) for event in events)
+                of_values = any(isinstance(event, p.Outcome) for event in events)
                 head = spelling or (law if of_values or law != p.MODEL else "P")
                 return head + self._conditional(self._list(events), self._list(given))
             case p.Moment(kind, arguments, given, over, law):

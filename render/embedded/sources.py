@@ -80,7 +80,7 @@ class _Writer:
     def pieces(self, pieces: Sequence[Piece]) -> list[str]:
         pieces = visible(pieces)
         return [
-            self._piece(piece, introduces=isinstance(following, Display))
+            self._piece(piece, introduces=isinstance(following, Display | SetTable))
             for piece, following in zip(pieces, [*pieces[1:], None], strict=False)
         ]
 
@@ -127,7 +127,8 @@ class _Writer:
                     array(map(self.text, header)),
                     *(self.text(cell) for row in rows for cell in row),
                 )
-                return f"ruled-table({number},{self.text(caption)},..{array(arguments)})"
+                table = f"ruled-table({number},{self.text(caption)},..{array(arguments)})"
+                return f"block(width:100%,breakable:false,{table})" if piece.is_short else table
 
     def _instruction(self, line: Instruction) -> str:
         body = self.text(line.spelled_out)

@@ -19,7 +19,7 @@ class Scale:
         return (value - self.low) / (self.high - self.low)
 
     def holds(self, value: float) -> bool:
-        return -1e-9 <= self.fraction(value) <= 1 + 1e-9
+        return bool(-1e-9 <= self.fraction(value) <= 1 + 1e-9)
 
     def clamped(self, value: float) -> float:
         return min(max(value, self.low), self.high)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from render.document import Band, Curve, Guide, Mark, Note, Panel, Plot, Point, Region, Text
@@ -200,7 +200,7 @@ class _PanelPainter:
         canvas.label(panel.title, corner + size.real / 2 - 11j)
 
 
-def _defined_runs(*series: Sequence[float]) -> list[list[tuple[float, ...]]]:
+def _defined_runs(*series: Iterable[float]) -> list[list[tuple[float, ...]]]:
     """The samples, cut where any is not finite."""
     samples = [tuple(map(float, sample)) for sample in zip(*series, strict=True)]
     groups = groupby(samples, key=lambda sample: all(map(math.isfinite, sample)))

@@ -155,7 +155,8 @@ class BodyWriter:
             for side, width in zip(table.align, table.widths, strict=True)
         )
         header = " & ".join(rf"\bfseries {self.text(cell)}" for cell in table.header)
-        rows = [" & ".join(map(self.text, row)) + r" \\" for row in table.rows]
+        end = r" \\*" if table.is_short else r" \\"
+        rows = [" & ".join(map(self.text, row)) + end for row in table.rows]
         head = [r"\toprule", header + r" \\", r"\midrule"]
         body = self.placed_table(f"{{@{{}}%\n  {columns}@{{}}}}", head, rows, table)
         return f"{{\\small\\renewcommand{{\\arraystretch}}{{1.2}}\n{body}}}"

@@ -10,6 +10,7 @@ from render.layout.breaking import Breaker, words
 TABLE_SIZE = 0.91
 COLUMN_GAP = 1.3
 _LONGEST_KEPT_WORD = 14.0
+_MOST_ROWS_KEPT_TOGETHER = 12
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class SetTable:
     rows: tuple[tuple[Text, ...], ...]
     align: str
     widths: tuple[float, ...]
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it is better moved whole to the next page than split."""
+        return len(self.rows) <= _MOST_ROWS_KEPT_TOGETHER
 
 
 def set_table(table: Table, number: int, breaker: Breaker, width: float) -> SetTable:
