@@ -47,7 +47,7 @@ def of_sign(poly: Poly, depth: int) -> Iterator[int]:
             return
     if depth <= 0 or (depth < signs.SEARCH and len(poly.terms) > MOST_TERMS_AT_A_GLANCE * depth):
         return
-    facts = list(_facts_about(poly))
+    facts = list(_facts_about(poly, depth))
     if _is_unbounded(poly, facts):
         return
     yield from _by_facts(poly, facts, 1)
@@ -157,7 +157,7 @@ def _intrinsic(ring: Ring, atom: Atom) -> int:
     return inner | POSITIVE if not inner & NEGATIVE else NONZERO | inner & ZERO
 
 
-def _facts_about(poly: Poly) -> Iterator[Fact]:
+def _facts_about(poly: Poly, depth: int) -> Iterator[Fact]:
     """The facts that share an atom with a polynomial, at its indices."""
     ring = poly.ring
     atoms = poly.atoms()
@@ -177,7 +177,9 @@ def _facts_about(poly: Poly) -> Iterator[Fact]:
         for binding in bindings.values():
             yield Fact(rewriting.rename(fact.value, binding), fact.sign)
     for atom in atoms:
-        yield from bounds.standard_facts(ring, atom)
+        # Exponentials are everywhere, and their tangents seldom help.
+        if atom.head.kind != "exp" or depth >= signs.SEARCH or not atom.head.leaves:
+            yield from bounds.standard_facts(ring, atom)
         if atom.head.kind == "sum" and len(atom.head.bound) == 1:
             yield from bounds.terms_of_sum(poly, atom)
 

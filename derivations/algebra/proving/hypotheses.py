@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from derivations import terms as t
@@ -246,7 +247,7 @@ class Hypotheses:
             if rational.is_zero(value):
                 continue
             first = [] if subject is None else [subject.head]
-            rules = list(solving.by_products(value, test.axes))
+            rules = list(islice(solving.by_products(value, test.axes), None if first else 1))
             rule = next((r for r in rules if [a.head for a, _ in r.pattern] == first), None)
             if solved:
                 rule = next(solving.by_unknowns(value, test.axes), rule)
