@@ -84,6 +84,7 @@ class Scope:
     """The names that this section has said something of."""
     primes_transpose: bool = False
     writes_hadamard: bool = False
+    writes_normal_cdf: bool = False
     varying: tuple[Term, ...] = ()
     """What the text says that "const" and ∝ are constant in."""
     gradient_variable: Term | None = None

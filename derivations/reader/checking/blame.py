@@ -14,7 +14,7 @@ from derivations.reader.scope import Scope
 from derivations.reader.shaping import Problem, search
 
 Proof = Literal["nothing", "repair", "firm repair", "plain repair", "impossible"]
-PLAIN_REPAIRS = ("sign", "factor", "operator")
+PLAIN_REPAIRS = ("sign", "factor", "operator", "direction")
 """No unread constraint explains why a step should hold both with and without one of these."""
 _LOOSE_REPAIRS = ("term", "name", "function")
 """These can as well undo a fact that was not read."""
@@ -59,7 +59,9 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
     if scope.prepared:
         found.append(Doubt("plain repair", f"it may rest on something being {scope.prepared}: say so with a formula"))
     found += _of_names(problem, scope) + _of_chances(problem, scope)
-    return gravest(*found)
+    doubt = gravest(*found)
+    is_argument = any(isinstance(part, t.Extremum) and part.goal.startswith("arg") for part in t.walk(problem.claim))
+    return Doubt("impossible", doubt.reason) if is_argument and doubt.needs != "nothing" else doubt
 
 
 def doubt_from_hint(outcome: Outcome, scope: Scope, may_be_premise: bool) -> Doubt:
@@ -117,7 +119,8 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
 def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
     found = []
     chances = [part for term in problem.draft.parts for part in t.walk(term) if isinstance(part, t.Probability)]
-    if any(not isinstance(event, t.Outcome) for chance in chances for event in (*chance.events, *chance.given)):
+    is_free = any(isinstance(fact, t.Random) for fact in problem.draft.facts)
+    if is_free and any(not isinstance(event, t.Outcome) for chance in chances for event in (*chance.events, *chance.given)):
         found.append(Doubt("repair", "it does not follow from the laws of probability alone"))
     is_stated = any(isinstance(fact, t.Independent | t.Distributed) for fact in problem.draft.facts)
     if chances and not is_stated and scope.talk & set(_HINT_WORDS["independent"]):

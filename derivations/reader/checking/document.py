@@ -54,7 +54,7 @@ class Walk:
                 self.declarer.foresee(later)
         cues = {n: cue_of(passage, n, self.previous) for n in range(len(passage.slots)) if n not in declared}
         found: dict[int, list[Finding]] = {}
-        for number in sorted(cues, key=lambda n: not cues[n].trailing or passage.slots[n].continues):
+        for number in sorted(cues, key=lambda n: not (cues[n].trailing and self.steps.may_define(passage.slots[n]))):
             found[number] = self._check(passage.slots[number], cues[number])
         self.previous = passage.text
         return [] if passage.assumed else [finding for number in sorted(found) for finding in found[number]]
@@ -96,6 +96,7 @@ def _scope_for(source: Source) -> Scope:
     primed = sum(len(_PRIMED_FACTOR.findall(text)) for text in written)
     return Scope(
         primes_transpose=primed > 1 and not any(_TRANSPOSED.search(text) for text in written),
+        writes_normal_cdf=any(re.search(r"\\Phi ?(\\left|\\[bB]ig+l?)?\(", text) for text in written),
         writes_hadamard=any(r"\odot" in text or r"\circ" in text for text in written),
     )
 

@@ -26,8 +26,12 @@ def solved(left: Term, right: Term) -> tuple[Term, Term] | None:
             plain = all(isinstance(i, t.Number) or position(i) for i in indices) or not drafts.is_running(left)
             return (left, right) if plain and len(set(indices)) == len(indices) or not drafts.is_running(left) else None
         case t.Apply(function, arguments, primes):
+            # The f(x) of L(y, f(x)) only holds a place.
+            places: dict[Term, Term] = {a: t.Symbol(str(a)) for a in arguments if isinstance(a, t.Apply) and all(isinstance(b, t.Variable) for b in a.arguments)}
+            arguments = tuple(places.get(argument, argument) for argument in arguments)
             if not all(isinstance(a, t.Variable) for a in arguments) or len(set(arguments)) < len(arguments):
                 return None
+            right = drafts.rewritten(right, lambda part: places.get(part, part))
             return t.Apply(t.Function(function.name + "'" * primes), arguments), right
         case t.Pow(base, t.TWO) if not drafts.is_capital(drafts.letter_of(base) or "A"):
             return solved(base, t.Call("sqrt", (right,)))

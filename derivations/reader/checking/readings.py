@@ -106,6 +106,11 @@ def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
             yield (part.point,)
 
 
+def _arrays(problem: Problem | None) -> list[bool]:
+    parts = t.walk(problem.claim) if problem else ()
+    return [not t.is_well_shaped(part) or part.is_scalar for part in parts]
+
+
 class _Readings:
     def __init__(self, claim: Claim, scope: Scope, deadline: float) -> None:
         self.claim, self.scope = claim, scope
@@ -192,7 +197,7 @@ class _Readings:
             yield from (Reading(replace(view, chances=way)) for way in ("opaque", "model"))
         if "premises" in unused and not main.refuted:
             yield Reading(replace(view, premises=False))
-        if main.problem is None or main.problem.draft.definitions:
+        if main.problem is not None and main.problem.draft.definitions and not main.refuted:
             yield Reading(replace(view, definitions=False, premises=False))
         if main.problem is None and not view.earlier:
             yield from (Reading(replace(view, earlier=True), frozenset({option})) for option in ambiguities)
@@ -201,7 +206,7 @@ class _Readings:
         with suppress(UnreadableError):
             found = islice(reading.problems(self.claim, self.scope), RIVALS if reading == main.reading else 1)
             for place, problem in enumerate(found):
-                if not reading.view.definitions and drafts.has(problem.draft.claim, t.Derivative, t.Moment):
+                if not reading.view.definitions and (drafts.has(problem.draft.claim, t.Derivative, t.Moment) or _arrays(problem) != _arrays(main.problem)):
                     return None
                 if (problem.claim, problem.context) in self.seen or not plausible(problem.claim, problem.context):
                     continue

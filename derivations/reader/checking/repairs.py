@@ -19,6 +19,7 @@ from derivations.reader.checking.readings import Outcome
 from derivations.reader.findings import Repair
 from derivations.reader.meaning.names import is_transpose
 from derivations.reader.scope import Scope
+from derivations.reader.shaping import Problem
 from derivations.reader.source import Source, Span, Token, spell
 from derivations.reader.syntax.chains import Side, Sign
 from derivations.reader.syntax.tree import Node, UnreadableError
@@ -46,10 +47,13 @@ def mend(outcome: Outcome, sign: Sign, scope: Scope, source: Source, both_sides:
     """Where a repair must answer a doubt, only the edits that would are tried."""
     needs_proof = both_sides or doubt.needs != "nothing"
     claim = outcome.claim
-    if claim.sign in _TURNED and _holds(replace(claim, sign=_TURNED[claim.sign]), outcome, scope):
+    if claim.sign in _TURNED and _holds(replace(claim, sign=_TURNED[claim.sign]), outcome, scope, False):
         line = source.line(sign.span)
         text = line[: sign.span.start] + _TURNED_TEXT[claim.sign] + line[sign.span.end :]
         return Mending("direction", replace(claim, sign=_TURNED[claim.sign]), Repair(sign.span, text), (sign.span,))
+    if doubt.needs != "nothing" and (claim.sign in _TURNED or claim.source is not None and claim.sign != "="):
+        # Nearly any inequality is a small edit away from a true one.
+        return None
     budget = min(CANDIDATES if doubt.needs == "nothing" else CANDIDATES // 2, WORK // (len(claim.left.tokens) + len(claim.right.tokens)))
     if budget < FEWEST:
         return None
@@ -59,7 +63,7 @@ def mend(outcome: Outcome, sign: Sign, scope: Scope, source: Source, both_sides:
         edited = Side(_applied(side.tokens, edit.changes))
         candidate = replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
         is_trivial = needs_proof and _is_repetition(candidate)
-        if not is_trivial and _holds(candidate, outcome, scope):
+        if not is_trivial and _holds(candidate, outcome, scope, needs_proof):
             faulty = [side.tokens[edit.node.start : edit.node.stop], *(side.tokens[c.start : c.stop] for c in edit.changes)]
             spans = tuple(dict.fromkeys(token.span for stretch in faulty for token in stretch))
             return Mending(edit.kind, candidate, _repair(side.tokens, edit.changes, source), spans)
@@ -73,13 +77,22 @@ def _is_repetition(candidate: Claim) -> bool:
     return True
 
 
-def _holds(candidate: Claim, outcome: Outcome, scope: Scope) -> bool:
+def _holds(candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool) -> bool:
     with suppress(UnreadableError):
         problem = next(outcome.reading.problems(candidate, scope, trials=6))
         if outcome.problem and problem.array_count < outcome.problem.array_count - 1:
             return False
+        if needs_proof and outcome.problem and _unknown_calls(problem) != _unknown_calls(outcome.problem):
+            # The function may be even or linear, for all that was read.
+            return False
         return plausible(problem.claim, problem.context) and judge(t.Step(problem.claim), problem.context).holds
     return False
+
+
+def _unknown_calls(problem: Problem) -> set[str]:
+    calls = (part for part in t.walk(problem.claim) if isinstance(part, t.Apply))
+    scope = problem.draft.scope
+    return {str(call) for call in calls if call.function not in problem.context.definitions and not scope.get(call.function.name).introduced}
 
 
 def _ranked(outcome: Outcome, scope: Scope, both_sides: bool) -> Iterator[tuple[Side, Edit]]:

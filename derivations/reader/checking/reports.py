@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from derivations import terms as t
 from derivations.reader.checking.claims import SideError
 from derivations.reader.checking.readings import Outcome
 from derivations.reader.checking.repairs import Mending
@@ -39,7 +38,7 @@ def undecided(span: Span, outcome: Outcome, reason: str = "") -> Finding:
     if outcome.error is not None:
         return unreadable(span, outcome.error)
     assert outcome.problem is not None and outcome.judgement is not None
-    return Finding(span, "unchecked", reason or outcome.judgement.reason, t.latex(outcome.problem.claim))
+    return Finding(span, "unchecked", reason or outcome.judgement.reason, outcome.problem.reading)
 
 
 def decided(span: Span, outcome: Outcome, mending: Mending | None = None, note: str = "") -> Finding:
@@ -49,7 +48,7 @@ def decided(span: Span, outcome: Outcome, mending: Mending | None = None, note: 
         span,
         judgement.verdict,
         judgement.reason + note,
-        t.latex(problem.claim),
+        problem.reading,
         assumptions(outcome),
         judgement.counterexample,
         mending.repair if mending else None,

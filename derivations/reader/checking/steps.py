@@ -12,7 +12,7 @@ from derivations.reader.checking import heads, reports
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim, solved_for, value
 from derivations.reader.checking.readings import Outcome
-from derivations.reader.checking.trials import Result, Trials
+from derivations.reader.checking.trials import PREMISE, Result, Trials
 from derivations.reader.findings import Finding
 from derivations.reader.meaning import Interpreter
 from derivations.reader.meaning.statements import COMPARISONS
@@ -56,6 +56,7 @@ class Steps:
     def check(self, slot: Slot, cue: Cue) -> Iterator[Finding]:
         chain = slot.chain
         self.scope.read.clear()
+        self._learn_ranges(slot)
         if not slot.continues:
             self.origin = self._value(chain.sides[0])
         if self._names_several(slot, cue):
@@ -79,6 +80,20 @@ class Steps:
             elif sign.name in _JUDGED and (claim.left.tokens or claim.right.tokens):
                 yield Finding(sign.span, "unchecked", "a side of this relation is missing")
         self._learn(slot, cue, results)
+
+    def may_define(self, slot: Slot) -> bool:
+        """Whether a chain that follows a display could be something that the display relies on."""
+        left = self._value(slot.chain.sides[0]) if slot.display else t.ZERO
+        return not slot.continues and (left is None or not self.scope.is_defined(left) and not drafts.has(left, t.Derivative))
+
+    def _learn_ranges(self, slot: Slot) -> None:
+        scope = self.scope
+        sides = (self._value(side) for side in slot.chain.sides if side.tokens)
+        for part in (part for side in sides if side is not None for part in t.walk(side)):
+            if isinstance(part, t.Binder) and isinstance(part.domain, t.Range) and isinstance(part.variable, t.Symbol):
+                scope.indices |= {part.variable.name} - scope.dimensions
+                scope.dimensions |= {drafts.key(name) for name in t.walk(part.domain.upper) if isinstance(name, t.Symbol)} - scope.indices
+        scope.read.clear()
 
     def _names_several(self, slot: Slot, cue: Cue) -> bool:
         """Define each name of a chain such as P(A) = P(B) = 1/2."""
@@ -110,10 +125,7 @@ class Steps:
                 sides.append(value(reader, side))
         scope.values |= reader.values
         for part in (part for side in sides for part in t.walk(side)):
-            if isinstance(part, t.Binder) and isinstance(part.domain, t.Range) and isinstance(part.variable, t.Symbol):
-                scope.dimensions |= {drafts.key(part.domain.upper)} - scope.indices - {""}
-                scope.indices |= {part.variable.name} - scope.dimensions
-            elif isinstance(part, t.Derivative) and part.style == "nabla":
+            if isinstance(part, t.Derivative) and part.style == "nabla":
                 scope.gradient_variable = part.variable
         scope.arrays |= {key for side in sides for key in array_uses(side)}
         if len(sides) != len(chain.sides) or not results or any(sign.name not in (*_EQUAL, "in") for sign in chain.signs):
@@ -156,8 +168,9 @@ class _Step:
         return Result(Finding(self.sign.span, "given", reason))
 
     def _settle(self, outcome: Outcome, *doubts: Doubt, opens: bool = False) -> Result:
-        if not self.slot.display:
-            doubts = (*doubts, Doubt("repair", "it is not an identity: is it a premise?"))
+        is_worked = outcome.problem is not None and bool(outcome.problem.draft.definitions) and self.cue.mood == "concludes"
+        if not self.slot.display and not is_worked:
+            doubts = (*doubts, Doubt("repair", "it is not an identity, and nothing says that it is assumed"))
         return self.trials.settle(outcome, self.sign, self.cue, doubts, opens, self.ahead)
 
     def link(self) -> Result:
@@ -211,7 +224,7 @@ class _Step:
             return self._define(*named)
         is_new = named is not None and not heads.has_meaning(scope, named[0])
         if is_new and named and isinstance(named[0], drafts.Chance):
-            is_new = not drafts.has(relation.right, drafts.Chance) and not any(scope.is_random(v) for v in drafts.free_parts(named[0]) if isinstance(v, t.Variable) and cue.mood == "concludes")
+            is_new = not drafts.has(relation.right, drafts.Chance) and not self._is_modelled(named[0])
         if isinstance(relation.left, t.Moment) and drafts.has(relation.right, t.Integral) and not drafts.has(relation.right, t.Moment):
             inside = drafts.free_parts(relation.left)
             if not any(fact.law == t.MODEL for part in inside for fact in scope.random_facts(part)) and not self.slot.display:
@@ -233,29 +246,38 @@ class _Step:
             is_calculus = self._is_computed(relation.left) and bool(drafts.keys(relation.right))
             doubts = [] if is_calculus and cue.mood != "imposes" else [Doubt("repair")]
             is_weak = is_weak or (is_calculus and self.slot.display and cue.mood == "imposes" and not cue.to_zero)
+            is_weak = is_weak and not (self.slot.following and self.slot.following.chain.arrow)
             result = self._settle(outcome, *doubts, opens=True) if is_weak and outcome.refuted else None
             return result if result and result.finding.verdict == "wrong" else self._premise(relation)
         return self._doubtful(relation, named, outcome)
+
+    def _is_modelled(self, chance: drafts.Chance) -> bool:
+        """Whether the distributions that were stated already fix a probability."""
+        scope = self.scope
+        names = [key for key in heads.rests_on(scope, t.Add(chance.events)) if not scope.get(key).definitions]
+        stated = [fact for key in names for fact in scope.get(key).facts if fact.section == scope.section and isinstance(fact.statement, t.Distributed)]
+        return any(getattr(fact.statement, "law", "") == chance.law and drafts.key(t.children(fact.statement)[0]) in names for fact in stated)
 
     def _is_computed(self, side: Term) -> bool:
         """Whether a side already has a value that a formula could only restate."""
         scope, parts = self.scope, list(drafts.free_parts(side))
         is_drawn = any(isinstance(fact, t.Distributed) for part in parts for fact in scope.random_facts(part))
         is_moment = drafts.has(side, t.Moment) and (is_drawn or any(map(scope.is_defined, parts)))
-        return drafts.has(side, t.Derivative, t.Integral) or is_moment
+        is_fixed = isinstance(side, drafts.Chance) and self._is_modelled(side)
+        return drafts.has(side, t.Derivative, t.Integral) or is_moment or is_fixed
 
     def _doubtful(self, relation: t.Relation, named: tuple[Term, Term] | None, outcome: Outcome) -> Result:
         """A relation that is no identity, and that nothing announces as a premise."""
         leads_on = self.slot.following is not None and bool(self.slot.following.chain.arrow)
         left, right = (heads.rests_on(self.scope, side) for side in (relation.left, relation.right))
         is_equation = leads_on or not right or relation.sign not in ("=", "const", "propto")
-        is_derived = drafts.has(relation.left, t.Derivative) or any(map(self.scope.is_defined, drafts.free_parts(relation.left)))
+        is_derived = self._is_computed(relation.left) or any(map(self.scope.is_defined, drafts.free_parts(relation.left)))
         if isinstance(relation.left, t.Moment | drafts.Under | drafts.Chance | t.Integral):
             is_derived = is_derived or any(self.scope.is_random(part) for part in drafts.free_parts(relation.left) if isinstance(part, t.Variable)) and self.cue.mood != ""
         is_constraint = not is_derived and bool(right - left) and not drafts.has(relation, drafts.Filled) and not drafts.has(relation.left, t.Moment, t.Integral, t.Binder, t.Density)
         doubts = []
-        if (is_equation and not (is_derived and right)) or is_constraint or (named and self.cue.mood != "concludes" and right - left):
-            doubts.append(Doubt("repair", "it is not an identity: is it a premise?"))
+        if (is_equation and not (is_derived and right)) or is_constraint or (named and self.cue.mood != "concludes" and right - left and not self._is_computed(relation.left)):
+            doubts.append(Doubt("repair", PREMISE))
         result = self._settle(outcome, *doubts, opens=True)
         if result.finding.verdict == "wrong":
             self.steps.follows_condition = False
@@ -281,7 +303,9 @@ class _Step:
         forward = heads.solved(left, right) if self.claim.sign != "=:" else None
         if isinstance(left, t.Apply) and left.primes and self.scope.is_defined(left):
             forward = None
-        if forward is None and relation.sign == "=" and isinstance(right, t.Variable | t.Apply):
+        if isinstance(left, t.Apply) and self.scope.is_defined(left) and left.arguments != self.scope.about(left).parameters:
+            forward = None if any(map(self.scope.is_defined, left.arguments)) else forward
+        if forward is None and relation.sign == "=" and (isinstance(right, t.Variable) or self.claim.sign != "="):
             is_new = not self.scope.about(right).introduced and drafts.key(right) not in self.scope.values | self.scope.dimensions | heads.rests_on(self.scope, left)
             if self.claim.sign in (":=", "=:") or (is_new and not self.scope.is_defined(right) and not drafts.has(left, t.Moment)):
                 return heads.solved(right, left)

@@ -24,6 +24,7 @@ from derivations.reader.syntax.tree import UnreadableError
 
 READING_SECONDS, REPAIR_SECONDS = 2.0, 3.5
 """Backstops in CPU time, after which no other reading, and no other repair, is begun."""
+PREMISE = "it is not an identity: if it is a premise, say so"
 _LAYOUTS: tuple[Layout, ...] = ("column", "denominator", "row", "numerator")
 
 
@@ -71,7 +72,7 @@ class Trials:
         kind = mending.kind if mending else None
         is_met = doubt.is_met(kind) or is_confirmed
         if is_met and kind not in blame.PLAIN_REPAIRS:
-            hinted = blame.doubt_from_hint(outcome, self.scope, opens and bool(doubts))
+            hinted = blame.doubt_from_hint(outcome, self.scope, any(doubt.reason == PREMISE for doubt in doubts))
             doubt, is_met = blame.gravest(hinted, doubt), hinted.is_met(kind)
         if is_met:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)

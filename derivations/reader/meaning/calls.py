@@ -160,6 +160,9 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
     if not known.role and not known.definitions and not scope.is_value(key) and key == letter:
         role = words.LETTER_FUNCTIONS.get(letter, "")
         role = "" if role == "normal_cdf" and (sup.text not in ("", "-1", "2") or scope.is_array(key)) else role
+    if key in (r"\phi", r"\varphi") and not (role or known.definitions or known.form) and scope.writes_normal_cdf:
+        reader.guess(f"{key} is the standard normal density")
+        role = "normal_pdf"
     if key in reader.bound or (not role and not _is_call(reader, head, group, sup, node)):
         return None
     if role in ("identity", "ones", "zeros", "basis") or not group.inside:

@@ -230,6 +230,10 @@ def _averaged(reader: Interpreter, moment: t.Moment, script: Node) -> Term:
         subject, condition = split(below, "|")
         return replace(moment, over=variables(outcomes(reader, subject)), given=moment.given + outcomes(reader, condition))
     if len(below.factors) == 1 and (law := _law(reader, below)):
+        drawn_by = over or variables(tuple(t.Outcome(v, v) for v in reader.scope.get(law[0] + "()").parameters if isinstance(v, t.Variable)))
+        source_law = Chance(law[0], tuple(t.Outcome(v, v) for v in drawn_by), (), law[1])
+        if drawn_by and (law[1] or reader.scope.is_defined(source_law)):
+            return drafts.Under(replace(moment, over=drawn_by, law=law[0]), source_law)
         return replace(moment, over=over, law=law[0])
     try:
         source = reader.term(below)

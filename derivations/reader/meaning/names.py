@@ -24,12 +24,13 @@ def is_transpose(script: Node) -> bool:
 
 def is_power_of_t(reader: Interpreter, base: Term, script: Node) -> bool:
     """Whether the T of γ^T is a number of steps."""
-    if script.text != "T" or "T" not in reader.scope.dimensions | set(reader.bound):
+    scope = reader.scope
+    if script.text != "T" or not ("T" in scope.dimensions | scope.values or scope.get("T").introduced):
         return False
     letters = [drafts.letter_of(part) for part in drafts.free_parts(base)]
     plain = all(name[0] == "\\" and not reader.scope.is_array(name) for name in letters)
     scalar = all(reader.scope.get(name).form == "scalar" for name in letters)
-    return scalar or (plain and not drafts.has(base, t.Transpose, t.Member))
+    return scalar or (plain and not drafts.has(base, t.Transpose, t.Member)) != reader.prefers("T is a power")
 
 
 def tagged(name: str, mark: str, text: str) -> str:

@@ -74,6 +74,8 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
             continue
         if inline_only and slot.display and found.string[found.end() :].strip(" :,") and found[0].lower() != "given":
             continue
+        if slot.display and found[0].lower().startswith("satisf") and mood != "assumes":
+            continue
         closed = found.lastgroup in ("case", "cites") and slot.display and "," in rest
         closed = closed or (slot.display and _NEW_CLAUSE.search(rest) and not _TO_ZERO.search(rest))
         closed = closed or (found.lastgroup in ("imposes", "assumes") and slot.display and "⟦" in found.string[found.end() :] and bool(re.search(r"⟧\W*\w", found.string[found.end() :])) and not re.search(r"⟧\W*(and|or)\W*$", found.string) and not _TO_ZERO.search(found.string))

@@ -41,6 +41,8 @@ class Declarer:
         declaring = {number for number in named if sentence.slots[number].chain.signs}
         for mention in mentions(sentence, set(named), declaring):
             subjects = [name for number in mention.slots for name in named[number]] or self.last
+            if set(mention.slots) & declaring and re.match(r",? which", mention.predicate):
+                continue
             if not mention.slots and len(subjects) > 1 and mention.predicate.startswith((" is", " has")):
                 continue
             lasting = CASE_SENTENCES if _CONDITIONAL.search(mention.lead[-80:]) else None

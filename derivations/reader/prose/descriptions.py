@@ -27,7 +27,10 @@ _SPREAD = re.compile(
 _DRAWN = re.compile(r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|are|be)(?: an?| the)? ⟦(\d+)⟧")
 _STACKING = re.compile(r"(?i)\b(row|column)s?\b(?![ -](vector|rank|space))")
 _UNIFORM = re.compile(r"(?i)uniform\w*(?: \w+){0,2} (?:on|over|from|in)(?: the \w+)? ⟦(\d+)⟧")
-_NAMED_LAW = re.compile(r"(?i)\b(bernoulli|poisson|exponential)\b.*?\b(?:parameter|probability|rate|mean) ⟦(\d+)⟧")
+_NAMED_LAW = re.compile(rf"(?i)\b(bernoulli|poisson|exponential)(?:ly)?\b.*?\b(parameter|probabilit(?:y|ie)|rate|mean)s? {_LIST}")
+_PARTS = re.compile(r"(?i)\b(entries|elements|components|rows|columns|sizes?|length|dimension)\b")
+_BETWEEN = re.compile(r"(?i)(strictly )?between (?:⟦(\d+)⟧|0|zero) and (?:⟦(\d+)⟧|1|one)")
+_BY = re.compile(r"⟦(\d+)⟧(?:-by-| by )⟦(\d+)⟧")
 
 
 @dataclass
@@ -48,7 +51,8 @@ class Description:
         self.of_parts = bool(re.search(r"(?i)(entries|elements|columns|rows) of( the matrix)? $", self.mention.lead))
 
     def _tree(self, number: str | int) -> Node:
-        return self.sentence.slots[int(number)].chain.sides[0].tree
+        sides = self.sentence.slots[int(number)].chain.sides
+        return sides[len(sides) == 3 and sides[0].tree.kind == "number"].tree
 
     def _value(self, number: str) -> Term:
         return Interpreter(self.scope).term(self._tree(number))
@@ -86,7 +90,7 @@ class Description:
             self._shape(subject, known, place, count)
         if isinstance(subject, t.Variable) and not known.role:
             left = self._properties(subject, known, left)
-            left = self._chance(subject, known, left)
+            left = self._chance(subject, known, left, place)
         if (stacking := _STACKING.search(left)) and drafts.is_capital(key):
             known.stacking = "row" if stacking[1].lower() == "row" else "column"
         elif stacking and (whole := [name for name in self._names(self.whole) if drafts.is_capital(drafts.key(name))]):
@@ -98,8 +102,8 @@ class Description:
         left = re.sub(r"(?i)\b(satisf\w+|such that) ⟦(\d+)⟧", self._unless_relation, left)
         if constraint := phrases.CONSTRAINS.search(left):
             known.doubt = f"“{constraint[0]}”"
-        elif tie := phrases.TIES.search(self.whole) or (self.mention.predicate and SLOT.search(left)):
-            known.tie = f"“{SLOT.sub('…', self.whole)}”" if tie else ""
+        elif phrases.TIES.search(left) or (self._names(left) and not known.stacking and not _PARTS.search(left)):
+            known.tie = f"“{SLOT.sub('…', self.whole)}”"
 
     def _unless_relation(self, found: re.Match[str]) -> str:
         return "" if self.sentence.slots[int(found[2])].chain.signs else found[0]
@@ -121,6 +125,8 @@ class Description:
             if not known.parameters and (role != "function" or not known.role):
                 known.role = role
             known.introduced = True
+            if role == "law":
+                self.scope.record(re.split("[_^]", drafts.key(subject))[0]).role = role
             if role == "basis" and isinstance(subject, t.Member):
                 self.scope.record(drafts.family_key(subject)).role = role
             return phrase.sub("", left)
@@ -143,6 +149,8 @@ class Description:
                 formulas.place_in(self.scope, subject, self._tree(number), self.lasting)
 
     def _size(self, place: int, count: int) -> tuple[Term, ...]:
+        if by := _BY.search(self.mention.lead[-40:] + self.own):
+            return tuple(size for number in by.groups() for size in formulas.sizes(self.scope, self._tree(number)))
         crossed = [n for n in SLOT.findall(self.own) if any(f.text == r"\times" for f in self._tree(n).factors)]
         stated = _SIZE.search(self.own)
         numbers = crossed or (SLOT.findall(stated[0]) if stated else [])
@@ -179,6 +187,10 @@ class Description:
                     known.introduced, left = True, phrase.sub("", left)
         if any(map(phrases.BINARY.search, self.heads)) and not any(isinstance(f.statement, t.Within) for f in known.facts):
             add(t.Within(subject, t.Choices((t.ZERO, t.ONE))), guesses=(f"{key} is 0 or 1",))
+        if between := _BETWEEN.search(left):
+            ends = (self._value(number) if number else usual for number, usual in zip(between.groups()[1:], (t.ZERO, t.ONE), strict=True))
+            add(t.Within(subject, t.Interval(*ends, bool(between[1]), bool(between[1]))))  # type: ignore[call-arg]
+            known.form, left = known.form or "scalar", _BETWEEN.sub("", left)
         if phrases.UNIT.search(left):
             add(t.Relation(t.Mul((t.Transpose(subject), subject)), "=", t.ONE))
             known.form, left = known.form or "vector", phrases.UNIT.sub("", left).replace("normali", "")
@@ -195,7 +207,7 @@ class Description:
             return t.Property(subject, "simplex")
         return t.Relation(t.Mul((t.Transpose(drafts.Filled("ones", r"\mathbf{1}")), subject)), "=", t.ONE)
 
-    def _chance(self, subject: t.Variable, known: Known, left: str) -> str:
+    def _chance(self, subject: t.Variable, known: Known, left: str, place: int) -> str:
         scope, words = self.scope, self.whole
         mean, spread = self._moments()
         is_random = any(map(phrases.RANDOM.search, self.heads)) or phrases.STANDARD.search(words)
@@ -204,7 +216,10 @@ class Description:
             return left
         drawn = [law for number in _DRAWN.findall(words) if isinstance(law := self._law_in(number), t.Distribution)]
         if named := _NAMED_LAW.search(words):
-            drawn.append(t.Distribution(named[1].lower(), (self._value(named[2]),)))  # type: ignore[arg-type]
+            numbers = SLOT.findall(named[3])
+            name, value = named[1].lower(), self._value(numbers[min(place, len(numbers) - 1)])
+            value = t.Div(t.ONE, value) if (name, named[2]) == ("exponential", "mean") else value
+            drawn.append(t.Distribution(name, (value,)))  # type: ignore[arg-type]
         elif (uniform := _UNIFORM.search(words)) and len(ends := self._tree(uniform[1]).inside.items) == 2:
             drawn.append(t.Distribution("uniform", tuple(map(Interpreter(scope).term, ends))))
         elif phrases.STANDARD.search(words) and not drawn:

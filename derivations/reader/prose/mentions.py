@@ -10,7 +10,7 @@ from derivations.reader.passages import SLOT, Sentence
 
 _PREPOSITIONS = r"of|on|from|to|by|with|given|than|over|in|at|about|into|onto|between|via|under"
 _ARGUMENT = re.compile(
-    rf"(?i)\b({_PREPOSITIONS}|mean|variances?|covariance|deviation|sizes?|length|dimensions?|shape|rank|rate|"
+    rf"(?i)\b({_PREPOSITIONS}|mean|variances?|covariance|deviation|sizes?|length|dimensions?|shape|rank|rates?|means|probabilities|"
     r"parameters?|probability|entries|elements|components|rows|columns|is|are|be|the|an?)"
     r"( (matrix|vector|the|each|all|both))? $"
 )
@@ -18,7 +18,7 @@ _COORDINATION = re.compile(r"(?:,| and|, and| as well as)(?: (?:the|an?)(?: \w+)
 _BREAK = re.compile(r"(?i)[,;:.]|\b(and|let|where|while|whereas)\b")
 _STOP = re.compile(
     r"(?i);|:|\.( |$)|\b(then|hence|thus|therefore|so that|we (?!do not|don't)|let|where|while|whereas|since|because|"
-    r"show|prove|compute|derive|find|if|e\.g)\b"
+    r"show|prove|compute|derive|find|if|e\.g)\b|, (and )?(the|an?) [\w -]+ (is|are) "
 )
 _NOUN_PHRASE = re.compile(
     rf"(?i)(?:\b(?!(?:{_PREPOSITIONS}|and|or|is|are|be|let|where|that|if|then|for|as|we|so|when|since|has|have)\b)"
@@ -28,9 +28,10 @@ _PREDICATE = re.compile(
     r"(?i)[ ,(]*(to |will |can |must |now |also |itself |here |each |both |all )*(be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|"
     r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|drawn|sampled|"
     r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|ranges?|lies?|in ⟦|of (size|shape|length|dim\w+)|"
-    r"symmetric|positive|invertible|independent\w*|i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+)\b"
+    r"symmetric|positive|invertible|independent\w*|i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
 )
 _SINGULAR = re.compile(r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b")
+_DENOTED = re.compile(r"(?i)\b(?:denot(?:e|ing)|writ(?:e|ing)) ((?:the|an?|its) [^,.;]{3,80}?) (?:by|as|with) ((?:⟦\d+⟧(?:, | and )?)+)")
 _EVERY = re.compile(
     r"(?i)[(,;] ?(?:where |and |with )?(?:all|both)(?: three| four| of them| of which)?(?: \w+s)?(?: are| being| assumed)? "
     r"(?P<what>(?:strictly )?(?:positive|non-?negative|real|independent|fixed|constant|symmetric|invertible)[^,.;)]*)"
@@ -80,6 +81,12 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
         if shared and not plural:
             yield Mention(numbers, shared, "", lead)
         yield Mention(numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead)
+    if denoted := _DENOTED.search(text):
+        listed = [int(number) for number in SLOT.findall(denoted[2]) if int(number) in named]
+        first, _, second = denoted[1].partition(" and ")
+        shared_words = first.rpartition(" ")[0]
+        for number, words in zip(listed, [first, f"{shared_words} {second}"] if len(listed) == 2 and second else [denoted[1]] * len(listed), strict=True):
+            yield Mention((number,), "", "is " + words, "")
     if every := _EVERY.search(text):
         earlier = tuple(int(match[1]) for match in found if match.start() < every.start())
         yield Mention(earlier, "", "are " + every["what"], "")

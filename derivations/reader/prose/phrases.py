@@ -39,7 +39,7 @@ FORMS: dict[Form, re.Pattern[str]] = {
 }
 ROLES: dict[str, re.Pattern[str]] = {
     "identity": _any(r"identity(?! (function|map|activation))|unit matrix"),
-    "ones": _any(r"all[ -]ones?|(of|only|all)( all)? (ones|1'?s)|ones[ -]vector|(entries|elements) (are )?(all )?(equal to )?(one|1)$"),
+    "ones": _any(r"all[ -]ones?|(of|only|all)( all| ⟦\d+⟧)? (ones|1'?s)|ones[ -]vector|(entries|elements) (are )?(all )?(equal to )?(one|1)$"),
     "zeros": _any(r"(all[ -])?zeros? (vector|matrix)|of( all)? zeros"),
     "basis": _any(r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|everywhere zero but|zero everywhere"),
     "sigmoid": _any(r"sigmoid|logistic( sigmoid)? function"),
@@ -76,14 +76,14 @@ HEAD_ENDS = re.compile(r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|co
 CONSTRAINS = _any(
     r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|solutions?|solves|stationary|"
     r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|one-hot|indicator|orthogonal|orthonormal|"
-    r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|converge\w*|roots?|fixed point|"
-    r"convex|concave|lipschitz|monoton\w+|increasing|decreasing|bounded|unbiased|sorted|decomposition|cholesky|"
-    r"pseudo-?inverse|commut\w+|kernel|linear (function|map|operator)|markov|support vectors?|whitened|sufficient"
+    r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|converge\w*(?! rate)|roots?|fixed point|"
+    r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|bounded|unbiased|sorted|decomposition|cholesky|"
+    r"pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|map|operator)|markov|support vectors?|whitened|sufficient"
 )
 TIES = _any(
     r"mean|average|number of|counts?|fraction|proportion|frequency|gradient|derivative|jacobian|hessian|residuals?|errors?|"
-    r"difference|sum|total|inverse|product|ratio|estimat\w+|predict\w+|outputs?|covariance|variance|normali[sz]\w+|"
-    r"rows?|columns?|entry|entries|elements?|components?|corresponding|resulting|obtained|posterior|probability|loss"
+    r"difference|sum|total|inverse|product|ratio|estimat\w+|predict\w+|(sample|empirical) (co)?variance|"
+    r"corresponding|resulting|obtained|posterior"
 )
 TALK = _any(
     r"symmetr\w+|independen\w+|i\.?i\.?d|uncorrelated|orthogonal\w*|orthonormal|diagonal|definite|invertible|"

@@ -95,6 +95,8 @@ class Priors:
         self.everything = list(t.walk(whole))
         members = [part for part in self.everything if isinstance(part, t.Member)]
         self.families = {drafts.family_key(m) for m in members if drafts.is_running(m)}
+        starts = (part.lower for part in self.everything if isinstance(part, t.Range))
+        self.from_zero = t.ZERO in starts or any(drafts.has(i, t.Neg) for m in members for i in m.indices)
         self.present = {self.key(p) for p in self.everything if isinstance(p, t.Variable)}
         self.present |= {key for key, known in draft.known.items() if known.is_array}
         self.random = {self.key(p.variable) for p in self.everything if isinstance(p, t.Random | t.Distributed)}
@@ -137,7 +139,7 @@ class Priors:
             joins = family in self.families or family in self.draft.definitions
             alike = own.form in (None, self.scope.get(family).form)
             indices = all(isinstance(i, t.Number) or drafts.keys(i) <= self.scope.dimensions | self.scope.indices for i in term.indices)
-            if joins and alike and indices and key not in self.draft.definitions and term.indices != (t.ZERO,):
+            if joins and alike and indices and key not in self.draft.definitions and (self.from_zero or term.indices != (t.ZERO,)):
                 return family
         return key
 

@@ -32,6 +32,19 @@ class Problem:
     inference: Inference
     unstated_sizes: int
     stated_sizes: set[str]
+    shifted: set[str]
+    """Families that the author counts from below 1, and `claim` from 1."""
+
+    @property
+    def reading(self) -> str:
+        """The claim in LaTeX, with the author's indices."""
+
+        def unshifted(part: Term) -> Term:
+            if isinstance(part, t.Member) and part.family.name in self.shifted:
+                return t.Member(part.family, tuple(index.terms[0] if isinstance(index, t.Add) else index for index in part.indices))
+            return part
+
+        return t.latex(drafts.rewritten(self.claim, unshifted))
 
     @property
     def possible_sizes(self) -> list[tuple[str, int]]:
@@ -114,6 +127,7 @@ class _Settler:
         sizes += [p.length for p in everything if isinstance(p, drafts.Filled) and p.length is not None]
         counted = {s.name for size in (*limits, *sizes) for s in t.walk(size) if isinstance(s, t.Symbol)}
         self.counted = set(counted)
+        self.shifted: set[str] = set()
         counted |= {self.draft.view.size[0]} - {""}
         self.indices = set(inference.ranges) - counted
         self.dimensions = (counted | self.draft.scope.dimensions) - self.indices
@@ -134,7 +148,7 @@ class _Settler:
             index = t.Symbol(name, kind="index")
             if index in used and index not in ranged:
                 facts.append(t.Within(index, t.Range(t.ONE, self.size(self.inference.ranges[name]))))
-        return Problem(claim, t.Context().assume(*facts), self.draft, self.inference, len(self.fresh), self.counted)
+        return Problem(claim, t.Context().assume(*facts), self.draft, self.inference, len(self.fresh), self.counted, self.shifted)
 
     def size(self, size: Size) -> Term:
         size = resolved(size)
@@ -237,7 +251,8 @@ class _Settler:
         below, above = self._overhang(key)
         if below or above:
             counts = [t.Add((size, t.as_term(below + above))) for size in counts]
-            indices = tuple(t.build.add(index, below) if below else index for index in indices)
+            indices = tuple(t.Add((index, t.as_term(below))) if below else index for index in indices)
+            self.shifted |= {stem.name} if below else set()
         if self._is_dependent(key) and shape.is_scalar and len(counts) == 1:
             return t.Entry(t.Symbol(stem.name, t.Shape(counts[0], t.ONE)), indices)
         return t.Member(t.Family(stem.name, shape, tuple(counts), stem.superscript), indices)
@@ -256,7 +271,7 @@ class _Settler:
         for member in self.priors.everything:
             for index in member.indices if isinstance(member, t.Member) and self.priors.key(member) == key else ():
                 reach = sum(int(p.value) for p in t.walk(index) if isinstance(p, t.Number))
-                from_zero = any(starts.get(p) == 0 for p in t.walk(index) if isinstance(p, t.Symbol))
+                from_zero = index == t.ZERO or any(starts.get(p) == 0 for p in t.walk(index) if isinstance(p, t.Symbol))
                 below = max(below, from_zero + reach * drafts.has(index, t.Neg))
                 above = max(above, reach if isinstance(index, t.Add) else 0)
         return min(below, 4), min(above, 4)

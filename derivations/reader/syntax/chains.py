@@ -130,7 +130,7 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
             inner = list(_items(tokens[start:stop], nesting + 1)) if free else []
             if any(item.kind == "sign" for item in inner):
                 yield from inner
-            elif start < stop or previous[:1] == "\\":
+            elif start < stop or previous in tex.FRACTIONS:
                 yield _Item("math", tokens[at:end])
         elif not depth and text in tex.GAPS:
             yield _Item("gap")

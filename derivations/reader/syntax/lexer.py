@@ -166,6 +166,7 @@ class _Lexer:
         opens = size.endswith(("left", "l"))
         closes = size.endswith(("right", "r"))
         text = {"<": r"\langle", ">": r"\rangle"}.get(text, text)
+        text = "(" if opens and text == "]" else ")" if closes and text == "[" else text
         if text == ".":
             return [Lexeme("mark", "left." if opens else "right.", at, end)], end
         if text in tex.BARS:

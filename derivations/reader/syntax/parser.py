@@ -229,6 +229,10 @@ class _Parser:
                 halves = [self.listing(at + 1, place), self.listing(place + 1, end)]
                 kind = "frac" if self.items[place].text == r"\over" else "binom"
                 return self._joined(kind, "", halves, at, end + 1)
+        if opening == r"\{" and self._is(at + 1, r"\pm"):
+            value = self.listing(at + 2, end)
+            negative = Node("sum", "", (Node("signed", "-", (value,)),))
+            return self._joined("group", CURLY, [Node("list", ",", (negative, value))], at, end + 1)
         inner = self.listing(at + 1, end)
         brackets = f"{opening} {closing}"
         if inner.kind == "matrix" and brackets in (ROUND, SQUARE):
