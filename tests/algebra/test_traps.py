@@ -80,7 +80,7 @@ TRAPS = [
     ),
     fact(equal(argmin(a - log(a), a), 1), equal(argmin(a - log(a**2) / 2, a), 1)),
     row(E(z**2), s**2, a**2, given=[t.Distributed(z, normal(0, s**2)), equal(z, a)]),
-    fact(implies(a > 1, a**2 > 1), iff(a > 1, a**2 > 1), implies(equal(t.ONE, 2), a > 0)),
+    fact(implies(a > 1, a**2 > 1), iff(a > 1, a**2 > 1), implies(equal(log(2), 1), a > 0)),
     fact(iff(equal(exp(a), exp(b)), equal(a, b)), iff(equal(a**2, b**2), equal(a, b))),
     fact(implies(equal(u, v), equal(X * u, X * v)), iff(equal(u, v), equal(X * u, X * v))),
     fact(implies(equal(u, 0), equal(u.T * v, 0)), implies(equal(u.T * v, 0), equal(u, 0))),

@@ -95,7 +95,7 @@ class Claims:
         solved = [side.left for side in (claim.right, claim.left) if isinstance(side, t.Relation)]
         named = [v for v in (*claim.variables, *solved) if isinstance(v, t.Variable)]
         unknowns = [head for v in named[:1] for head in sorted(scope.tensor(v).entry.leaves())]
-        if isinstance(left, Test) and not signs.sign(left.value, 0) & left.sign:
+        if isinstance(left, Test) and not signs.sign(left.value, signs.GLANCE) & left.sign:
             # Anything follows from what is plainly false, but that is no step of a derivation.
             return False
         if _is_multiple(left, right):
