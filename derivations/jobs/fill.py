@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from derivations import terms as t
@@ -21,7 +22,7 @@ _ROW_ENDS = re.compile(r"\s*($|%|\\\\|\\(end|label|tag|nonumber|notag)\b)")
 _ROWS = ("align", "flalign", "alignat", "eqnarray", "gather", "multline")
 _LONGEST_LINE = 110
 """In characters of LaTeX. A longer chain in a display of one line gets rows of its own."""
-_WIDEST_ROW = 42
+_WIDEST_ROW = 55
 """A step with its reason. Beyond this, the reasons are left out."""
 
 
@@ -81,7 +82,7 @@ def _filled(source: Source, text: str) -> Filled:
         if isinstance(found, str):
             notes.append(Note(span.file, span.line, False, found))
             continue
-        edits.append((span, _Layout(source, span, lines).written(_steps(found, habits))))
+        edits.append(_Layout(source, span, lines).edit(_steps(found, habits)))
         assumed = "; ".join(map(habits.write, found.assumed))
         notes.append(Note(span.file, span.line, True, assumed and f"assuming {assumed}"))
     for span, steps in sorted(edits, reverse=True):
@@ -108,7 +109,7 @@ def _steps(answer: Answer, habits: Habits) -> list[tuple[str, str]]:
     """Each right side with its reason. An argument of several chains gives only its result."""
     claims = [step.step.claim for step in answer.steps]
     sides = [(c.left, c.right) for c in claims if isinstance(c, t.Relation) and c.sign == "="]
-    links = zip(sides, sides[1:], strict=False)
+    links = pairwise(sides)
     if len(sides) < len(claims) or any(first[1] != second[0] for first, second in links):
         return [(habits.write(answer.value or t.ZERO), "")]
 
@@ -134,18 +135,22 @@ class _Layout:
     span: Span
     lines: list[str]
 
-    def written(self, steps: list[tuple[str, str]]) -> str:
+    def edit(self, steps: list[tuple[str, str]]) -> tuple[Span, str]:
+        """What to replace, and by what."""
         formula = self._formula()
         line = self.lines[self.span.line - 1]
         sign = _SIGN.search(line[: self.span.start])
         chain = " = ".join(right for right, _ in steps)
         start = self._line_break() + re.split(r"[^\s>]", line.rstrip("\r\n"))[0]
         if formula.environment in _ROWS or (sign is not None and "&" in sign[0]):
-            return self._rows(formula, steps, start, "= " if sign is None else sign[0])
+            return self.span, self._rows(formula, steps, start, "= " if sign is None else sign[0])
         if formula.display and len(chain) > _LONGEST_LINE and steps[1:] and self._has_amsmath():
             rows = rf" \\{start}  &= ".join(right for right, _ in steps)
-            return rf"\begin{{aligned}}[t]{start}  &{rows}{start}\end{{aligned}}"
-        return chain
+            # A full stop belongs after the last row, not beside the first.
+            stop = line[self.span.end :][:1] if line[self.span.end :].startswith((".", ",")) else ""
+            block = rf"\begin{{aligned}}[t]{start}  &{rows}{stop}{start}\end{{aligned}}"
+            return self.span._replace(end=self.span.end + len(stop)), block
+        return self.span, chain
 
     def _rows(self, formula: Formula, steps: list[tuple[str, str]], start: str, sign: str) -> str:
         opening = self.source.line(formula.span)[formula.span.start :]
@@ -156,9 +161,14 @@ class _Layout:
         is_numbered = (
             is_whole and formula.environment != "multline" and "*" not in opening.partition("}")[0]
         )
-        has_room = is_whole and formula.environment == "align" and re.match(r"&\s*=\s*$", sign)
-        has_room = has_room and _ROW_ENDS.match(self.lines[self.span.line - 1], self.span.end)
-        has_room = has_room and max(map(_width, map("".join, steps))) <= _WIDEST_ROW
+        rights, reasons = zip(*steps, strict=True)
+        has_room = (
+            is_whole
+            and formula.environment == "align"
+            and re.match(r"&\s*=\s*$", sign)
+            and _ROW_ENDS.match(self.lines[self.span.line - 1], self.span.end)
+            and max(map(_width, rights)) + max(map(len, reasons)) <= _WIDEST_ROW
+        )
         rows = [right + rf" && \text{{{why}}}" * bool(has_room and why) for right, why in steps]
         return (r" \nonumber" * is_numbered + r" \\" + start + sign).join(rows)
 

@@ -61,6 +61,7 @@ def show(
     chosen = [(task, name) for task, name in options.items() if name is not None]
     if len(chosen) > 1:
         raise QuestionError("give only one of --solve, --minimize and --maximize")
+    task: Task
     task, name = chosen[0] if chosen else ("work out", None)
     phrases = (assume,) if isinstance(assume, str) else tuple(assume)
     question = read_question(expression, phrases, name, solving=task == "solve")

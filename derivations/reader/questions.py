@@ -32,7 +32,7 @@ from derivations.reader.syntax.tree import Node, UnreadableError
 from derivations.terms import Term
 from derivations.terms.notation import GREEK
 
-_BLANK = re.compile(r"(\\text\w*)?\{? ?\?+ ?\}?")
+_BLANK = re.compile(r"\{? ?\?+ ?\}?")
 _USUALLY_RANDOM = frozenset([*"xyzXYZ", r"\epsilon", r"\varepsilon"])
 _COMPARISONS = ("=", "<", "<=", ">", ">=")
 

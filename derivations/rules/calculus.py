@@ -88,7 +88,7 @@ def differentiate_termwise(term: Term, context: Context) -> Term | None:
     by = Differentiator(derivative.variable, context)
 
     def spread(body: Term) -> Term:
-        pieces = []
+        pieces: list[Term] = []
         for parts in monomials(body):
             outside, inside = parts.partition(by.varies)
             inner = inside.term

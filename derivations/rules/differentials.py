@@ -308,8 +308,9 @@ def _product_pullbacks(
     parts: Monomial, weight: Term, varies: Callable[[Term], bool]
 ) -> list[tuple[Term, Term]]:
     scalars, word = parts.scalars, parts.word
-    if not word and len(scalars) == 1 and isinstance(scalars[0][0], t.Mul) and scalars[0][1] == 1:
-        scalars, word = (), scalars[0][0].factors
+    match scalars:
+        case ((t.Mul(inner_product), 1),) if not word:
+            scalars, word = (), inner_product
     shares = []
     for place, (base, power) in enumerate(scalars):
         if varies(base):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from derivations import terms as t
 from derivations.rules.expanding import expanded
@@ -73,9 +74,8 @@ def _entry_of_word(word: tuple[Term, ...], indices: tuple[Term, ...]) -> Term:
         return entry_of(word[0], *indices)
     for cut in range(1, len(word)):
         if word[cut].shape.is_row:
-            left, right = (Monomial(word=half).term for half in (word[:cut], word[cut:]))
+            left, rest = (monomial(t.Mul(half)).term for half in (word[:cut], word[cut:]))
             left_index = indices[:1] if not left.is_scalar else ()
-            rest = monomial(t.Mul(word[cut:])).term if len(word) - cut > 1 else right
             return t.Mul((entry_of(left, *left_index), entry_of(rest, *indices[len(left_index) :])))
     if (last := _unit_index(word[-1])) is not None:
         return _entry_of_word(word[:-1], (*indices, last))
@@ -171,6 +171,9 @@ def sifted(term: t.Sum, context: Context) -> Term:
     def holds_sieve(part: Term) -> bool:
         return any(map(is_sieve, t.walk(part)))
 
+    def can_leave(inner: t.Sum, part: Term) -> bool:
+        return is_sieve(part) and inner.variable not in t.names_in(part)
+
     def opened(body: Term) -> list[Monomial]:
         return [p for parts in monomials(expanded(body, context, holds_sieve)) for p in lift(parts)]
 
@@ -180,9 +183,7 @@ def sifted(term: t.Sum, context: Context) -> Term:
             if isinstance(inner, t.Sum) and holds_sieve(inner):
                 lifted = []
                 for piece in opened(inner.body):
-                    rest, sieves = piece.scale.partition(
-                        lambda b, own=inner.variable: is_sieve(b) and own not in t.names_in(b)
-                    )
+                    rest, sieves = piece.scale.partition(partial(can_leave, inner))
                     body = (rest * Monomial(word=piece.word)).term
                     whole = t.substitute(parts.term, {inner: replace(inner, body=body)})
                     lifted.append(sieves * monomial(whole))

@@ -9,8 +9,6 @@ from functools import lru_cache
 from math import gcd, lcm
 from typing import Any
 
-import sympy as sp
-
 from derivations import terms as t
 from derivations.algebra import SignName, sign_of
 from derivations.rules.expanding import expanded
@@ -27,7 +25,6 @@ from derivations.rules.monomials import (
 from derivations.rules.moves import rule
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
-from derivations.terms.sympy_input import from_sympy
 
 
 @lru_cache(maxsize=1 << 10)
@@ -114,11 +111,15 @@ def factored_in_groups(term: Term, context: Context) -> Term:
 
 def factored_rational(term: Term, context: Context) -> Term:
     """A scalar as one fraction of irreducible factors, each written as the term had it."""
+    import sympy as sp
+
     atoms: dict[Hashable, Any] = {}
     expression = _to_sympy(term, atoms, context)
     back = {symbol: original._sympy_() for symbol, original in atoms.values()}
     written = [part for part in t.walk(term) if isinstance(part, t.Add) and part.is_scalar]
-    known = {sp.expand(_to_sympy(part, atoms, context)): part for part in written[::-1]}
+    known: dict[Any, Term] = {
+        sp.expand(_to_sympy(part, atoms, context)): part for part in written[::-1]
+    }
     result = Monomial()
     for polynomial, exponent in zip(sp.fraction(sp.cancel(expression)), (1, -1), strict=True):
         number, factors = sp.factor_list(polynomial)
@@ -136,6 +137,8 @@ def factored_rational(term: Term, context: Context) -> Term:
 
 
 def _from_polynomial(polynomial: Any, back: dict[Any, Any], context: Context) -> Term:
+    from derivations.terms.sympy_input import from_sympy
+
     terms = [from_sympy(part.xreplace(back)) for part in polynomial.as_ordered_terms()]
     return positive_first(tidy(build.add(*terms), context))
 
@@ -153,6 +156,8 @@ def _absorb_sign(parts: Monomial, context: Context) -> Monomial:
 
 def _to_sympy(term: Term, atoms: dict[Hashable, Any], context: Context) -> Any:
     """A rational function whose symbols stand for everything that is not arithmetic."""
+    import sympy as sp
+
     result = sp.S.Zero
     for parts in monomials(term):
         value = sp.Rational(*parts.coefficient.as_integer_ratio())

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-import sympy as sp
-
 from derivations import terms as t
 from derivations.algebra import sign_of
 from derivations.rules.densities import log_density
@@ -22,7 +20,6 @@ from derivations.rules.roots import square_root
 from derivations.rules.simplifying import simplified
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
-from derivations.terms.sympy_input import from_sympy
 
 _HALF_LINE = (t.ZERO, t.INFINITY)
 _WHOLE_LINE = (t.REALS.lower, t.REALS.upper)
@@ -33,7 +30,7 @@ _SUPPORTS = {
     "gamma": _HALF_LINE,
     "beta": (t.ZERO, t.ONE),
 }
-_ELEMENTARY = {"exp": sp.exp, "log": sp.log, "sqrt": sp.sqrt, "sin": sp.sin, "cos": sp.cos}
+_ELEMENTARY = ("exp", "log", "sqrt", "sin", "cos")
 
 
 def _ends(term: Term) -> tuple[Term, Term] | None:
@@ -186,6 +183,10 @@ def integrate_elementary(term: Term, context: Context) -> Term | None:
     ends = _ends(term)
     if ends is None or not isinstance(term, t.Integral) or not term.variable.is_scalar:
         return None
+    import sympy as sp
+
+    from derivations.terms.sympy_input import from_sympy
+
     x, constants = sp.Dummy(real=True), dict[Term, Any]()
 
     def converted(part: Term) -> Any:
@@ -204,15 +205,15 @@ def integrate_elementary(term: Term, context: Context) -> Term | None:
                 kind = {t.Add: sp.Add, t.Mul: sp.Mul, t.Pow: sp.Pow}[type(part)]
                 return kind(*map(converted, t.children(part)))
             case t.Call(name, (argument,)) if name in _ELEMENTARY and part.is_scalar:
-                return _ELEMENTARY[name](converted(argument))
+                return getattr(sp, name)(converted(argument))
         if context.depends_on(part, term.variable) or not part.is_scalar:
             raise NotApplicable(f"no rule integrates {term.body}")
         sign = {sign_of(part, context) or "real": True}
         return constants.setdefault(part, sp.Symbol(f"c{len(constants)}", **sign))
 
     value = sp.integrate(converted(term.body), (x, *map(converted, ends)))
-    functions = {call.func for call in value.atoms(sp.Function)}
-    if not functions <= {*_ELEMENTARY.values(), sp.gamma, sp.erf} or value.has(
+    functions = {call.func.__name__ for call in value.atoms(sp.Function)}
+    if not functions <= {*_ELEMENTARY, "gamma", "erf"} or value.has(
         sp.Integral, sp.oo, -sp.oo, sp.nan, sp.zoo, sp.I
     ):
         return None

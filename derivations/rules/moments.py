@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from math import comb, prod
-
-from sympy.functions.combinatorial.numbers import stirling
+from typing import Literal
 
 from derivations import terms as t
 from derivations.rules.densities import write_out_density
@@ -42,10 +41,11 @@ _MOST_STEPS = 40
 _HIGHEST_MOMENT = 12
 
 
-def _like(moment: t.Moment, kind: str, *arguments: Term) -> t.Moment:
+def _like(
+    moment: t.Moment, kind: Literal["expectation", "variance", "covariance"], *arguments: Term
+) -> t.Moment:
     """Another moment under the same law and conditions."""
-    assert kind in ("expectation", "variance", "covariance")
-    return replace(moment, kind=kind, arguments=arguments)  # type: ignore[arg-type]
+    return replace(moment, kind=kind, arguments=arguments)
 
 
 def _is_random(term: Term, context: Context) -> bool:
@@ -77,7 +77,7 @@ def use_stated_moments(term: Term, context: Context) -> Term | None:
             (p for p in t.walk(fact.left) if isinstance(p, t.Member)), members, strict=False
         )
         indices = {i: j for a, b in pairs for i, j in zip(a.indices, b.indices, strict=False)}
-        renamed = {i: j for i, j in indices.items() if isinstance(i, t.Symbol)}
+        renamed: dict[Term, Term] = {i: j for i, j in indices.items() if isinstance(i, t.Symbol)}
         left, right = (t.substitute(side, renamed) for side in (fact.left, fact.right))
         right = zero(left.shape) if is_zero(right) else right
         if canonical(left) == canonical(term):
@@ -227,6 +227,8 @@ def _raw_moment(distribution: t.Distribution, k: int) -> Term | None:
         case "beta", (a, b):
             return rising(a) / rising(a + b)
         case "poisson", (rate,):
+            from sympy.functions.combinatorial.numbers import stirling
+
             return build.add(*(int(stirling(k, j)) * rate**j for j in range(1, k + 1)))
     return None
 
@@ -268,7 +270,8 @@ def use_known_moments(term: Term, context: Context) -> Rewrite | None:
         case "variance", t.Mul((t.Transpose(a), *middle, b)) if (
             a == b == x and law.name == "normal"
         ):
-            (mean, spread), form_matrix = law.parameters, t.Mul((*middle, t.Identity(x.shape.rows)))
+            mean, spread = law.parameters
+            form_matrix = build.multiply(*middle, t.Identity(x.shape.rows))
             if not is_symmetric(form_matrix, context):
                 form_matrix = (form_matrix + form_matrix.T) / 2
             value = 2 * build.tr(t.Mul((form_matrix, spread) * 2))

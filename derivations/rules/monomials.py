@@ -275,7 +275,7 @@ def _canonical(term: Term, context: Context) -> Hashable:
         case t.Call(name, arguments):
             return name, keys(arguments)
         case t.Norm() | t.Transpose() | t.Pow():
-            return type(term), getattr(term, "order", None), keys(t.children(term))
+            return type(term).__name__, getattr(term, "order", None), keys(t.children(term))
         case t.Mul() | t.Neg() | t.Div() if _split(term) is not None:
             return monomial(term).coefficient, monomial(term).key(context)
         case t.Moment(kind, arguments, given, over, law):

@@ -1,4 +1,4 @@
-"""What a rule is, and how it turns a line into a step. Nothing here is trusted: the judge decides."""
+"""What a rule is, and how it turns a line into a step. Only the judge is trusted."""
 
 from __future__ import annotations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from derivations import terms as t
 from derivations.algebra import prove
@@ -117,9 +118,13 @@ def cancel_matrix(term: Term, context: Context, unknown: Term) -> Rewrite | None
             continue
         invertible = t.Property(matrix, "invertible")
         if _inverted(matrix) is not None or prove(invertible, context):
-            after = on_both_sides(relation, lambda p, s=rest: replace(p, word=p.word[s]), context)  # type: ignore[misc]
+            after = on_both_sides(relation, partial(_cut, rest), context)
             return Rewrite(after, f"cancel ${matrix}$, which is invertible")
     return None
+
+
+def _cut(kept: slice, parts: Monomial) -> Monomial:
+    return replace(parts, word=parts.word[kept])
 
 
 @rule("transpose", reach="whole")

@@ -6,9 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cmp_to_key
 from itertools import pairwise
-from math import prod
-
-import sympy as sp
+from math import isqrt
 
 from derivations import terms as t
 from derivations.algebra import prove
@@ -30,7 +28,7 @@ from derivations.rules.simplifying import simplified
 from derivations.rules.tidy import tidy
 from derivations.terms import FLIPPED, Context, Relation, Sign, Term, build
 
-_LARGEST_FACTORED = 10**12
+_LARGEST_FACTORED = 10**10
 _OPPOSITE: dict[Sign, Sign] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
 
 
@@ -53,7 +51,7 @@ def square_root(term: Term, context: Context) -> Term:
         return t.ZERO if is_zero(term) else build.sqrt(term)
 
     def square_part(whole: int) -> int:
-        return int(prod(p ** (k // 2) for p, k in sp.factorint(whole).items()))
+        return next(root for root in range(isqrt(whole), 0, -1) if whole % root**2 == 0)
 
     number = Fraction(*map(square_part, parts.coefficient.as_integer_ratio()))
     squares = ((b, k / 2) for b, k in parts.scalars if k % 2 == 0 and prove(b >= 0, context))

@@ -80,6 +80,8 @@ def slopes(term: Term) -> list[tuple[Term, Term]] | None:
             return [(x, ones_like(x) - inner)]
         case t.Call("log", (t.Add((t.ONE | t.Ones(), t.Neg(t.Call("sigmoid", (x,)) as inner))),)):
             return [(x, -inner)]
+        case t.Call("log", (t.Call("cosh", (x,)),)):
+            return [(x, build.tanh(x))]
         case t.Call("log", (t.Call("abs", (x,)),)):
             return [(x, _over(x))]
         case t.Call() if (rising := _ramped(term)) is not None:

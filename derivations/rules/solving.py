@@ -123,7 +123,7 @@ def cancel_factor(term: Term, context: Context, *unknown: Term) -> Rewrite | Non
 
 @rule("clear the denominators", reach="whole")
 def clear_denominators(term: Term, context: Context, unknown: Term) -> Rewrite | None:
-    """a/x = b/y is ay = bx, for denominators that are not zero and, in an inequality, of known sign."""
+    """a/x = b/y is ay = bx, for denominators that are not zero, or of known sign."""
     relation = as_relation(term)
     if relation is None:
         return None
@@ -141,7 +141,8 @@ def clear_denominators(term: Term, context: Context, unknown: Term) -> Rewrite |
 def _kernels(term: Term, unknown: Term) -> list[Term]:
     """The parts through which a term holds the unknown, below its sums and constant factors."""
     if not unknown.is_scalar:
-        return [unknown]
+        held = {f for parts in monomials(term) for f in parts.word if contains(f, unknown)}
+        return list(held) if all(isinstance(f, t.Call) for f in held) else [unknown]
     found: dict[object, Term] = {}
     for parts in monomials(term):
         moving = parts.partition(lambda base: contains(base, unknown))[1].scale.term
@@ -247,6 +248,11 @@ def divide_out(term: Term, context: Context, unknown: Term) -> Rewrite | None:
                 raise NotApplicable(f"{matrix} cannot be divided out")
             if not holds(invertible, context):
                 raise Unproved(f"{matrix} is not known to be invertible", invertible)
+            if isinstance(matrix, t.Add):
+                # c(cA + B)⁻¹ is (A + B/c)⁻¹.
+                shares = (part * result.scale**-1 for part in monomials(matrix))
+                if size(divided := total(shares, matrix.shape, context)) <= size(matrix):
+                    matrix, result = divided, Monomial(word=result.word)
             inverse = monomial(tidy(build.inverse(matrix), context))
             result = inverse * result if on_left else result * inverse
             conditions, reason = (*conditions, invertible), "multiply by the inverse"

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from derivations import terms as t
 from derivations.rules.entries import is_entrywise, unit_vector
-from derivations.rules.monomials import Monomial, monomial, monomials
+from derivations.rules.monomials import UNIT, Monomial, monomial, monomials
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
 
@@ -214,4 +214,4 @@ class _Stacker:
 def _splits(term: Term) -> bool:
     """Whether a product is more than one scalar factor or one array."""
     parts = monomial(term)
-    return parts.word != (term,) and parts.scalars != ((term, 1),)
+    return parts.word != (term,) and parts.scalars != ((term, UNIT),)

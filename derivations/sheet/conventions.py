@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from derivations import rules
 from derivations import terms as t
@@ -27,8 +28,8 @@ class Setting:
         """Scalars yₖ that are summed against the entries of a vector become a vector too."""
         defined = (definition.body for definition in self.context.definitions.values())
         sums = (p for term in (self.line, *defined) for p in t.walk(term) if isinstance(p, t.Sum))
-        wanted = {p.variable for p in t.walk(self.line) if isinstance(p, t.Derivative)}
-        wanted = {v for v in (*wanted, self.variable) if isinstance(v, t.Symbol)}
+        asked = (p.variable for p in t.walk(self.line) if isinstance(p, t.Derivative))
+        wanted = {v for v in (*asked, self.variable) if isinstance(v, t.Symbol)}
         families = {
             member.family
             for total in sums
@@ -110,8 +111,8 @@ class Setting:
                 on_unknown = isinstance(self.variable, t.Symbol) and self.variable in names
                 if (is_parameter or on_unknown) and names and names.isdisjoint(bound):
                     context = context.assume(*self._plainly(condition, context))
-                elif is_parameter and len(indices := names & bound.keys()) == 1:
-                    (index,) = indices
+                elif is_parameter and len(running := names & bound.keys()) == 1:
+                    (index,) = running
                     if isinstance(index, t.Symbol) and index.kind == "index":
                         general = t.Every(condition, index, bound[index])
                         context = context if prove(general, context) else context.assume(general)
@@ -128,7 +129,7 @@ class Setting:
         if not isinstance(condition, t.Relation):
             return [condition]
         moving = monomial(condition.left).partition(lambda base: base == unknown)[1]
-        if isinstance(unknown, t.Symbol) and moving.scalars == ((unknown, 2),):
+        if isinstance(unknown, t.Symbol) and moving.scalars == ((unknown, Fraction(2)),):
             # Of a deviation and its negative, the positive one is meant.
             return [] if restrictions(unknown, context) else [unknown > 0]
         if prove(condition, context):

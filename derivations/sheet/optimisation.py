@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from derivations import rules
 from derivations import terms as t
 from derivations.algebra import prove
-from derivations.judge import plausible
+from derivations.judge import judge, plausible
 from derivations.rules import curvature
 from derivations.rules.monomials import has_property, is_symmetric, is_zero
 from derivations.rules.moves import NotApplicable, holds, listing
@@ -223,13 +223,14 @@ class Optimiser:
         lines = [(variable + distance * direction, "")]
         if has_property(variable, {"positive_definite"}, outer):
             inverse = build.inverse(variable)
-            lines.append((build.inverse(inverse + distance * direction), f"${inverse}$"))
+            place = 0 if inverse in t.walk(objective.result) else 1
+            lines.insert(place, (build.inverse(inverse + distance * direction), f"${inverse}$"))
         for moved, coordinate in lines:
             along = curvature.substituted(objective.result, variable, moved, context)
             value = curvature.curvature_at_start(along, distance, context)
             # No strict sign is claimed, since a direction may be zero.
             curved = Relation(value, _WEAK[self.goal][0], t.ZERO)
-            if not plausible(curved, context):
+            if not (plausible(curved, context) and judge(Step(curved), context).holds):
                 continue
             line = moved.base if isinstance(moved, t.Pow) else moved
             symmetric = "" if context is outer else f" with a symmetric ${direction}$"

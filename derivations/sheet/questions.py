@@ -50,7 +50,7 @@ def answer(
         task, wants_value = "min" if "min" in line.goal else "max", "arg" not in line.goal
         if line.domain != t.REALS:
             context = context.assume(t.Within(line.variable, line.domain))
-        line, variable = line.body, line.variable
+        variable, line = line.variable, line.body
     stated = Setting(line, context, variable).with_plain_variable().with_arrays()
     setting = stated.with_labels().where_defined()
     # That a variance is positive goes without saying, unless it is the unknown.

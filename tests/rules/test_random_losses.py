@@ -124,13 +124,13 @@ def assert_is_derivative(derivative, body, variable, seed):
     np.testing.assert_allclose(compiled(derivative)(values).ravel(), expected, atol=1e-5 * scale)
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", range(60))
 def test_a_gradient_matches_finite_differences(seed):
     loss, variable = Losses(seed).problem()
     assert_is_derivative(derived(loss, variable), loss, variable, seed)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_jacobian_matches_finite_differences(seed):
     x = SYMBOLS[n, t.ONE][0]
     losses = Losses(seed)

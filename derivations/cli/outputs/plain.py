@@ -32,7 +32,7 @@ def plain(latex: str) -> str:
         r"\\left\.|\\right\.|\\(?:left|right|middle)(?![A-Za-z])|(?<=operatorname)\*", "", latex
     )
     text = re.sub(" +", " ", _run(iter(_TOKEN.findall(latex))))
-    text = re.sub(r"(?<=[(\[]) | (?=[)\];])", "", text).strip()
+    text = re.sub(r"(?<=[(\[]) | (?=[)\];,])", "", text).strip()
     while (bare := _FRACTION.sub(_bracketed, text)) != text:
         text = bare
     return text

@@ -66,33 +66,25 @@ def as_text(shown: Shown) -> str:
         if isinstance(block, str):
             lines.append(plain_prose(block))
             continue
-        table, indent = [], "    "
+        table, indent = [], 6
         for row in block:
             head = plain(row.left)
-            if head:
-                is_short = len(head) <= _SHORT_HEAD and row.sign != SIGNS["iff"]
-                table += [] if is_short else [("    " + head, "")]
-                start, indent = (
-                    ("    " + head + " ", " " * (len(head) + 5)) if is_short else (6 * " ",) * 2
-                )
-            formula = f"{start if head else indent}{plain(row.sign)} {plain(row.right)}"
+            if len(head) > _SHORT_HEAD or (head and row.sign == SIGNS["iff"]):
+                table.append((f"    {head}", ""))
+                head, indent = "", 6
+            elif head:
+                indent = len(head) + 5
+            formula = f"{head} ".rjust(indent) + f"{plain(row.sign)} {plain(row.right)}"
             table.append((formula, note(row.step)))
         fitting = (len(f) for f, reason in table if reason and len(f) + len(reason) + 4 <= _WIDTH)
         column = max(fitting, default=0)
         lines += [f"{formula:{column}}    {reason}".rstrip() for formula, reason in table]
     answer = shown.answer
     lines += [""] * bool(lines)
-    if answer.statement is not None:
-        is_chain = (
-            bool(answer.steps)
-            and answer.statement
-            == t.Relation(
-                getattr(answer.steps[0].step.claim, "left", t.ZERO), "=", answer.value or t.ZERO
-            )
-            if not isinstance(answer.value, t.Statement)
-            else False
-        )
-        lines.append("Result: " + plain(str(answer.value if is_chain else answer.statement)))
+    if (result := answer.statement) is not None:
+        # A long left side has been shown already.
+        is_long = isinstance(result, t.Relation) and not isinstance(result.left, t.Variable)
+        lines.append("Result: " + plain(str(answer.value if is_long else result)))
     if shown.assumed:
         lines.append("Assumed: " + "; ".join(map(plain, shown.assumed)))
     if answer.steps:
