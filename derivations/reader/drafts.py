@@ -147,7 +147,9 @@ def key(term: Term) -> str:
 
 def _subjects(events: tuple[Term, ...]) -> str:
     variables = (event.variable if isinstance(event, t.Outcome) else event for event in events)
-    running = (isinstance(v, t.Member) and is_running(v) and letter_of(v) or key(v) for v in variables)
+    running = (
+        (isinstance(v, t.Member) and is_running(v) and letter_of(v)) or key(v) for v in variables
+    )
     return ",".join(sorted(name or "?" for name in running))
 
 

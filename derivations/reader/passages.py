@@ -12,13 +12,17 @@ from derivations.reader.syntax.chains import Chain, chains, continued, is_contin
 SLOT = re.compile(r"⟦(\d+)⟧")
 SLOTS_LIMIT = 60
 """A longer sentence is cut, so that the cost of reading stays linear."""
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bEq)(?<!\bi\.i\.d)(?<!w\.r\.t)(?<!\bs\.t)(?<!\bvs)[.?!](?:\s+|$)|\n\n")
+_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bEq)(?<!\bi\.i\.d)(?<!w\.r\.t)(?<!\bs\.t)(?<!\bvs)[.?!](?:\s+|$)|\n\n"
+)
 # Text that was converted from PDF often has its lone letters outside dollars.
 _BARE_LETTER = re.compile(
     r"(?:(?<= )(?=[B-HJ-Zb-z](?:_\w)? (?:is an?|are|be an?|denotes?|and \w(?:_\w)? (?:are|denote)) )"
     r"|(?<= size )|(?<= length )|(?<= dimension ))([B-HJ-Zb-z](?:_\w)?)(?=[ ,.])"
 )
-_GOES_ON = re.compile(r"\W*([Ww]here|with|[Hh]ere|[Ii]n which|In this (equation|expression|formula))\b")
+_GOES_ON = re.compile(
+    r"\W*([Ww]here|with|[Hh]ere|[Ii]n which|In this (equation|expression|formula))\b"
+)
 
 
 @dataclass(eq=False)
@@ -77,7 +81,9 @@ class _Writer:
             parts = _BARE_LETTER.split(piece.text.replace("⟦", "[").replace("⟧", "]"))
             for place, part in enumerate(parts):
                 if place % 2:
-                    self._formula(Formula(tuple(Token(text, piece.span) for text in part), piece.span))
+                    self._formula(
+                        Formula(tuple(Token(text, piece.span) for text in part), piece.span)
+                    )
                 else:
                     self.between = (self.between + part)[:200]
                     self._words(part)
@@ -97,10 +103,16 @@ class _Writer:
 
     def _words(self, text: str) -> None:
         for words, ends in _pieces(text):
-            follows_display = self.sentence.text.rstrip().endswith("⟧") and self.sentence.slots[-1].display
-            starts = self.ended or ((follows_display or self.broken) and words.lstrip()[:1].isupper())
+            follows_display = (
+                self.sentence.text.rstrip().endswith("⟧") and self.sentence.slots[-1].display
+            )
+            starts = self.ended or (
+                (follows_display or self.broken) and words.lstrip()[:1].isupper()
+            )
             if words.strip() and starts:
-                if not (any(slot.display for slot in self.sentence.slots) and _GOES_ON.match(words)):
+                if not (
+                    any(slot.display for slot in self.sentence.slots) and _GOES_ON.match(words)
+                ):
                     self.close()
                 self.ended = False
             self.sentence.text += words + ends.strip() + " " * bool(ends)
@@ -109,7 +121,9 @@ class _Writer:
 
     def _formula(self, formula: Formula) -> None:
         found = chains(formula.tokens)
-        if self.ended and not (formula.display and self.sentence.text.rstrip()[-1:] == "." and not self.sentence.slots):
+        if self.ended and not (
+            formula.display and self.sentence.text.rstrip()[-1:] == "." and not self.sentence.slots
+        ):
             self.close()
         self.broken = False
         for chain in found:
@@ -117,16 +131,27 @@ class _Writer:
                 self.close()
             self._chain(chain, formula.display and not chain.aside, chain is found[0])
         written = [token.text for token in formula.tokens[-24:] if token.text != " "]
-        self.ended = bool(re.search(r"(?<!right)(?<!\.)\.(\\\\)?(\\(end|label|tag)\{.*\})?$", "".join(written)))
+        self.ended = bool(
+            re.search(r"(?<!right)(?<!\.)\.(\\\\)?(\\(end|label|tag)\{.*\})?$", "".join(written))
+        )
 
     def _chain(self, chain: Chain, display: bool, is_first: bool) -> None:
         adjacent = not self.between.strip(" \n,")
-        earlier = self.last if adjacent and self.last and not self.last.chain.aside else self.last_display
+        earlier = (
+            self.last if adjacent and self.last and not self.last.chain.aside else self.last_display
+        )
         if is_first and earlier and adjacent and display == earlier.display and not chain.arrow:
             whole = earlier.chain
-            opens = chain.sides[0].tokens[:1] and (not chain.signs or chain.sides[0].tokens[0].text == "+")
-            if not chain.sides[0].tokens or (opens and whole.signs and is_continuation(whole.sides[-1], chain.sides[0])):
-                whole.sides[-1:] = [continued(whole.sides[-1], chain.sides[0]) if opens else whole.sides[-1], *chain.sides[1:]]
+            opens = chain.sides[0].tokens[:1] and (
+                not chain.signs or chain.sides[0].tokens[0].text == "+"
+            )
+            if not chain.sides[0].tokens or (
+                opens and whole.signs and is_continuation(whole.sides[-1], chain.sides[0])
+            ):
+                whole.sides[-1:] = [
+                    continued(whole.sides[-1], chain.sides[0]) if opens else whole.sides[-1],
+                    *chain.sides[1:],
+                ]
                 whole.signs += chain.signs
                 whole.trail += chain.trail
                 return

@@ -78,7 +78,9 @@ class Scope:
     withdrawn: set[Fact] = field(default_factory=set)
     layout: str = ""
     """The layout of derivatives, if the text names one."""
-    read: dict[tuple[object, frozenset[str]], tuple[Term, list[str], set[str], set[str]]] = field(default_factory=dict)
+    read: dict[tuple[object, frozenset[str]], tuple[Term, list[str], set[str], set[str]]] = field(
+        default_factory=dict
+    )
     """The sides that were read since the scope last changed."""
     touched: set[str] = field(default_factory=set)
     """The names that this section has said something of."""
@@ -100,7 +102,13 @@ class Scope:
         arrow = name.replace(letter, rf"\vec{{{letter}}}", 1)
         stem, rest = re.split(r"(?=[_^'])|$", bold, maxsplit=1)
         twin = self.spellings.get(stem)
-        return twin + rest if twin else arrow if re.split("[_^']", arrow)[0] in self.spellings else None
+        return (
+            twin + rest
+            if twin
+            else arrow
+            if re.split("[_^']", arrow)[0] in self.spellings
+            else None
+        )
 
     def get(self, key: str) -> Known:
         """What is known of a name; changing the result changes nothing."""
@@ -127,7 +135,9 @@ class Scope:
     def _fact(self, statement: Term, lasting: int | None, guesses: tuple[str, ...]) -> Fact:
         return Fact(statement, self.section, lasting and self.sentence + lasting, guesses)
 
-    def define(self, head: Term, body: Term, lasting: int | None = None, guesses: tuple[str, ...] = ()) -> None:
+    def define(
+        self, head: Term, body: Term, lasting: int | None = None, guesses: tuple[str, ...] = ()
+    ) -> None:
         """With `lasting`, the definition is a passing fact for that many sentences."""
         key = drafts.key(head)
         known = self.record(key) if lasting else self.renew(key)
@@ -135,18 +145,30 @@ class Scope:
         if isinstance(head, t.Apply):
             known.role, known.parameters = "function", head.arguments
         # P(C = 0) and P(C = 1) are filed under one key, and both stay.
-        others = [old for old in known.definitions if isinstance(head, drafts.Chance) or (lasting and not old.until)]
+        others = [
+            old
+            for old in known.definitions
+            if isinstance(head, drafts.Chance) or (lasting and not old.until)
+        ]
         known.definitions = [*others[-FACTS_KEPT:], fact]
 
-    def add(self, statement: Term, lasting: int | None = None, guesses: tuple[str, ...] = ()) -> None:
+    def add(
+        self, statement: Term, lasting: int | None = None, guesses: tuple[str, ...] = ()
+    ) -> None:
         fact = self._fact(statement, lasting, guesses)
         for key in drafts.keys(statement):
             facts = self.record(key).facts
-            kept = [old for old in facts if self.is_live(old) and (old.statement != statement or (lasting and not old.until))]
+            kept = [
+                old
+                for old in facts
+                if self.is_live(old) and (old.statement != statement or (lasting and not old.until))
+            ]
             facts[:] = [*kept[-FACTS_KEPT:], fact]
 
     def is_live(self, fact: Fact) -> bool:
-        is_over = fact.until is not None and (fact.until < self.sentence or fact.section != self.section)
+        is_over = fact.until is not None and (
+            fact.until < self.sentence or fact.section != self.section
+        )
         return not is_over and fact not in self.withdrawn
 
     def withdraw(self, key: str, which: Callable[[Term], bool]) -> None:

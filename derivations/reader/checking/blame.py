@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from derivations import terms as t
@@ -18,9 +18,19 @@ PLAIN_REPAIRS = ("sign", "factor", "operator", "direction")
 """No unread constraint explains why a step should hold both with and without one of these."""
 _LOOSE_REPAIRS = ("term", "name", "function")
 """These can as well undo a fact that was not read."""
+_SUMMARY = re.compile(
+    r"(?i)mean|average|number of|count|fraction|proportion|residual|sum|total|inverse"
+)
 _ORDER: tuple[Proof, ...] = ("nothing", "repair", "firm repair", "plain repair", "impossible")
-_HINT_WORDS = {"symmetric": ("symmet", "defini", "diagon"), "independent": ("indepe", "iid", "i.i.d", "uncorr", "markov")}
-_HINT_WORDS |= {"orthogonal": ("orthog", "orthon"), "orthonormal": ("orthog", "orthon"), "diagonal": ("diagon",)}
+_HINT_WORDS = {
+    "symmetric": ("symmet", "defini", "diagon"),
+    "independent": ("indepe", "iid", "i.i.d", "uncorr", "markov"),
+}
+_HINT_WORDS |= {
+    "orthogonal": ("orthog", "orthon"),
+    "orthonormal": ("orthog", "orthon"),
+    "diagonal": ("diagon",),
+}
 
 
 @dataclass(frozen=True)
@@ -29,15 +39,20 @@ class Doubt:
 
     needs: Proof = "nothing"
     reason: str = ""
+    without: frozenset[str] = frozenset()
+    """Kinds of repair that would show nothing."""
 
     def is_met(self, repair: str | None) -> bool:
+        if repair in self.without:
+            return False
         if self.needs in ("repair", "firm repair"):
             return repair is not None and (self.needs == "repair" or repair not in _LOOSE_REPAIRS)
         return self.needs == "nothing" or (self.needs == "plain repair" and repair in PLAIN_REPAIRS)
 
 
 def gravest(*doubts: Doubt) -> Doubt:
-    return max((Doubt(), *doubts), key=lambda doubt: _ORDER.index(doubt.needs))
+    worst = max((Doubt(), *doubts), key=lambda doubt: _ORDER.index(doubt.needs))
+    return replace(worst, without=frozenset().union(*(doubt.without for doubt in doubts)))
 
 
 def shown(key: str) -> str:
@@ -47,20 +62,42 @@ def shown(key: str) -> str:
 def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
     problem, judgement = outcome.problem, outcome.judgement
     assert problem is not None and judgement is not None
-    found = [Doubt("firm repair", f"it fails under our guess that {guess}") for guess in problem.draft.guesses]
+    found = [
+        Doubt("firm repair", f"it fails under our guess that {guess}")
+        for guess in problem.draft.guesses
+    ]
     if outcome.reservation:
-        found.append(Doubt("plain repair" if "scalars" in outcome.reservation else "firm repair", outcome.reservation))
+        found.append(
+            Doubt(
+                "plain repair" if "scalars" in outcome.reservation else "firm repair",
+                outcome.reservation,
+            )
+        )
     if cue.denied:
         found.append(Doubt("impossible", "the text may be saying that this is false"))
     if judgement.clash is not None:
         return gravest(*found, *_of_shapes(problem, judgement.reason))
-    if cue.loose and not drafts.has(problem.claim, t.BigO) and getattr(problem.claim, "sign", "") not in ("const", "propto"):
-        found.append(Doubt("plain repair", "the text speaks of approximating or leaving something out"))
+    if (
+        cue.loose
+        and not drafts.has(problem.claim, t.BigO)
+        and getattr(problem.claim, "sign", "") not in ("const", "propto")
+    ):
+        found.append(
+            Doubt("plain repair", "the text speaks of approximating or leaving something out")
+        )
     if scope.prepared:
-        found.append(Doubt("plain repair", f"it may rest on something being {scope.prepared}: say so with a formula"))
+        found.append(
+            Doubt(
+                "plain repair",
+                f"it may rest on something being {scope.prepared}: say so with a formula",
+            )
+        )
     found += _of_names(problem, scope) + _of_chances(problem, scope)
     doubt = gravest(*found)
-    is_argument = any(isinstance(part, t.Extremum) and part.goal.startswith("arg") for part in t.walk(problem.claim))
+    is_argument = any(
+        isinstance(part, t.Extremum) and part.goal.startswith("arg")
+        for part in t.walk(problem.claim)
+    )
     return Doubt("impossible", doubt.reason) if is_argument and doubt.needs != "nothing" else doubt
 
 
@@ -69,16 +106,26 @@ def doubt_from_hint(outcome: Outcome, scope: Scope, may_be_premise: bool) -> Dou
     hint = outcome.judgement.hint if outcome.judgement else None
     if hint is None or outcome.problem is None:
         return Doubt()
-    return Doubt("plain repair", f"it {hint}: say so") if may_be_premise else _of_hint(hint, outcome.problem, scope)
+    return (
+        Doubt("plain repair", f"it {hint}: say so")
+        if may_be_premise
+        else _of_hint(hint, outcome.problem, scope)
+    )
 
 
 def _of_shapes(problem: Problem, reason: str) -> list[Doubt]:
     parts = [part for part, _ in problem.inference.clashes] or [problem.draft.claim]
     names = search.names_behind(problem.inference.priors, problem.inference, parts)
     unstated = [key for key in names if key in problem.names and not problem.is_declared(key)]
-    found = [Doubt("repair", f"the shapes do not fit ({reason}): state the shape of {shown(key)}") for key in unstated]
+    found = [
+        Doubt("repair", f"the shapes do not fit ({reason}): state the shape of {shown(key)}")
+        for key in unstated
+    ]
     derivatives = (part for part in t.walk(problem.claim) if isinstance(part, t.Derivative))
-    if any(t.is_well_shaped(d.body) and not d.body.is_scalar and not isinstance(d.body, t.Derivative) for d in derivatives):
+    if any(
+        t.is_well_shaped(d.body) and not d.body.is_scalar and not isinstance(d.body, t.Derivative)
+        for d in derivatives
+    ):
         found.append(Doubt("impossible", "the shapes of these derivatives do not fit as matrices"))
     return found
 
@@ -87,44 +134,116 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
     draft, found = problem.draft, []
     for key, known in draft.known.items():
         if known.doubt and key not in draft.definitions:
-            found.append(Doubt("plain repair", f"what is said of {shown(key)} was not understood: {known.doubt}"))
+            found.append(
+                Doubt(
+                    "plain repair",
+                    f"what is said of {shown(key)} was not understood: {known.doubt}",
+                )
+            )
     claim = draft.claim
     assert isinstance(claim, t.Relation)
     left, right = (_kin(problem, side) for side in (claim.left, claim.right))
-    tied = {key for fact in draft.facts if isinstance(fact, t.Relation | t.Distributed) and (drafts.has(fact, t.Moment, t.Distributed)) for key in drafts.keys(fact)}
-    lone = [[key for key in mine if key not in other and key not in tied and key not in scope.dimensions] for mine, other in ((left, right), (right, left))]
+    tied = {
+        key
+        for fact in draft.facts
+        if isinstance(fact, t.Relation | t.Distributed)
+        and (drafts.has(fact, t.Moment, t.Distributed))
+        for key in drafts.keys(fact)
+    }
+    lone = [
+        [
+            key
+            for key in mine
+            if key not in other and key not in tied and key not in scope.dimensions
+        ]
+        for mine, other in ((left, right), (right, left))
+    ]
     if all(lone) and claim.sign in ("=", "const", "propto"):
-        is_declared = all(scope.get(key).form and not scope.get(key).tie for key in lone[0] + lone[1])
+        is_declared = all(
+            scope.get(key).form and not scope.get(key).tie for key in lone[0] + lone[1]
+        )
         reason = f"nothing says how {shown(lone[1][0])} relates to {shown(lone[0][0])}"
         found.append(Doubt("repair" if is_declared else "plain repair", reason))
+    varied = {drafts.key(part.variable) for part in t.walk(claim) if isinstance(part, t.Derivative)}
+    varied |= {key for head, _ in draft.definitions.values() for key in drafts.keys(head)}
+    # The value of a defined function is what its definition says, whatever its symbols are.
+    is_worked = any(
+        isinstance(part, t.Apply) and draft.definition(part) for part in t.walk(claim.left)
+    )
     for kin, (key, part) in (left | right).items():
         known = draft.known.get(key) or scope.get(key)
         is_lone = (kin in left) != (kin in right) and key not in tied
-        is_stated = known.introduced or scope.about(part).introduced or (key in problem.names and problem.is_declared(key))
+        is_stated = (
+            known.introduced
+            or scope.about(part).introduced
+            or (key in problem.names and problem.is_declared(key))
+        )
         if isinstance(part, t.Apply) and not (known.introduced and not is_lone):
             found.append(Doubt("firm repair", f"{shown(key)} has no definition"))
         elif is_lone and (known.tie or not is_stated):
-            is_size = any(name.name == key and getattr(name, "kind", "") == "dimension" for name in t.names_in(problem.claim))
+            is_size = any(
+                name.name == key and getattr(name, "kind", "") == "dimension"
+                for name in t.names_in(problem.claim)
+            )
             needs: Proof = "repair" if kin in left or is_size or is_stated else "plain repair"
             found.append(Doubt(needs, f"nothing says how {shown(key)} relates to the other side"))
-        elif known.tie and drafts.undecorated(key) != key:
-            found.append(Doubt("repair", f"what is said of {shown(key)} was not understood: {known.tie}"))
+        elif key == "i":
+            found.append(Doubt("impossible", "complex numbers are not understood"))
+        elif known.tie and (
+            drafts.undecorated(key) != key
+            or (_SUMMARY.search(known.tie) and key not in scope.dimensions)
+        ):
+            found.append(
+                Doubt("repair", f"what is said of {shown(key)} was not understood: {known.tie}")
+            )
         elif not is_stated and drafts.has(claim, t.Probability, t.Moment):
             found.append(Doubt("repair", f"say what is known of the distribution of {shown(key)}"))
-    if claim.sign not in ("=", "const", "propto", "iff", "implies") and not all(map(problem.is_declared, problem.names)):
+        elif (
+            not is_stated
+            and not is_worked
+            and key not in varied | scope.dimensions | problem.stated_sizes
+        ):
+            found.append(
+                Doubt("repair", f"it fails for some values: say which values {shown(key)} takes")
+            )
+    free = [
+        drafts.keys(side) & problem.inference.ranges.keys() for side in (claim.left, claim.right)
+    ]
+    if (extra := free[1] - free[0]) and not any(scope.get(key).facts for key in extra):
+        found.append(Doubt("firm repair", f"the index {shown(min(extra))} stands on one side only"))
+    if claim.sign not in ("=", "const", "propto", "iff", "implies") and not all(
+        map(problem.is_declared, problem.names)
+    ):
         found.append(Doubt("repair", "it fails for some values: say which values its symbols take"))
     return found
 
 
 def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
     found = []
-    chances = [part for term in problem.draft.parts for part in t.walk(term) if isinstance(part, t.Probability)]
+    chances = [
+        part
+        for term in problem.draft.parts
+        for part in t.walk(term)
+        if isinstance(part, t.Probability)
+    ]
     is_free = any(isinstance(fact, t.Random) for fact in problem.draft.facts)
-    if is_free and any(not isinstance(event, t.Outcome) for chance in chances for event in (*chance.events, *chance.given)):
+    if is_free and any(
+        not isinstance(event, t.Outcome)
+        for chance in chances
+        for event in (*chance.events, *chance.given)
+    ):
         found.append(Doubt("repair", "it does not follow from the laws of probability alone"))
     is_stated = any(isinstance(fact, t.Independent | t.Distributed) for fact in problem.draft.facts)
-    if chances and not is_stated and scope.talk & set(_HINT_WORDS["independent"]):
-        found.append(Doubt("plain repair", "it may rest on an independence: say which variables are independent, and given what"))
+    if is_free and chances and drafts.has(problem.claim, t.Density):
+        found.append(Doubt("plain repair", "say which distribution each variable has"))
+    several = sum(isinstance(fact, t.Random) for fact in problem.draft.facts) > 1
+    if several and not is_stated and scope.talk & set(_HINT_WORDS["independent"]):
+        found.append(
+            Doubt(
+                "plain repair",
+                "it may rest on an independence: say which variables are independent, and given what",
+            )
+        )
     return found
 
 
@@ -138,7 +257,11 @@ def _kin(problem: Problem, side: t.Term) -> dict[str, tuple[str, t.Term]]:
             key = problem.inference.priors.key(part)
         choice = problem.inference.choices.get(key)
         if choice is not None and choice.parent is not None:
-            pending += [item for item in problem.draft.primitives(choice.parent).items() if item[0] not in found and item[0] != key]
+            pending += [
+                item
+                for item in problem.draft.primitives(choice.parent).items()
+                if item[0] not in found and item[0] != key
+            ]
         elif key not in problem.inference.ranges and not key.startswith(r"\lambda_{p"):
             found[key] = key, part
     for size in (size for key in list(found) for size in problem.inference.priors.known(key).size):
@@ -148,11 +271,16 @@ def _kin(problem: Problem, side: t.Term) -> dict[str, tuple[str, t.Term]]:
 
 def _of_hint(hint: str, problem: Problem, scope: Scope) -> Doubt:
     """A step that needs one more hypothesis is wrong only if the text plainly does not make it."""
-    spoken = any(word in scope.talk for name, words in _HINT_WORDS.items() if name in hint for word in words)
+    spoken = any(
+        word in scope.talk for name, words in _HINT_WORDS.items() if name in hint for word in words
+    )
     subject = re.sub(r"holds if | (is|has|and|[≥>≠]) .*", "", hint)
     keys = [key for key in problem.names if key == subject]
     stated = [scope.get(key) for key in keys if scope.get(key).section == scope.section]
-    is_complete = bool(stated) and all(known.size or known.form == "scalar" or known.introduced and "independent" in hint for known in stated)
+    is_complete = bool(stated) and all(
+        known.size or known.form == "scalar" or (known.introduced and "independent" in hint)
+        for known in stated
+    )
     explained = any(isinstance(fact, t.Property | t.Independent) for fact in problem.draft.facts)
     if not is_complete or (spoken and not explained):
         return Doubt("plain repair", f"it {hint}: say so")

@@ -57,7 +57,12 @@ class Claim:
                 raise UnreadableError("an unnamed constant is understood only in an equation")
             sign = "const"
         variables = tuple(v for v in self.varying if isinstance(v, t.Variable))
-        return t.Relation(bare_left, cast("t.Sign", sign), bare_right, variables if sign in ("const", "propto") else ())
+        return t.Relation(
+            bare_left,
+            cast("t.Sign", sign),
+            bare_right,
+            variables if sign in ("const", "propto") else (),
+        )
 
 
 def value(reader: Interpreter, side: Side) -> Term:
@@ -75,8 +80,15 @@ def without_constant(side: Term, other: Term, scope: Scope) -> Term:
         last = side.terms[-1]
         name = drafts.key(last)
         known = scope.get(name)
-        is_new = _CONSTANT_NAME.fullmatch(name) and not known.definitions and not known.facts and not known.size
-        is_unnamed = name[:1] == "C" and not known.is_array or (known.introduced and bool(scope.varying))
+        is_new = (
+            _CONSTANT_NAME.fullmatch(name)
+            and not known.definitions
+            and not known.facts
+            and not known.size
+        )
+        is_unnamed = (name[:1] == "C" and not known.is_array) or (
+            known.introduced and bool(scope.varying)
+        )
         elsewhere = drafts.keys(t.Add((*side.terms[:-1], other)))
         if is_new and is_unnamed and name not in elsewhere and name not in scope.arrays:
             side = t.Add((*side.terms[:-1], drafts.CONSTANT))
@@ -84,7 +96,9 @@ def without_constant(side: Term, other: Term, scope: Scope) -> Term:
     def dropped(part: Term) -> Term:
         if not isinstance(part, t.Add):
             return part
-        return t.build.add(*(term for term in part.terms if term not in (drafts.CONSTANT, t.Neg(drafts.CONSTANT))))
+        return t.build.add(
+            *(term for term in part.terms if term not in (drafts.CONSTANT, t.Neg(drafts.CONSTANT)))
+        )
 
     if drafts.CONSTANT not in t.walk(side):
         return side
@@ -101,13 +115,23 @@ def solved_for(relation: t.Relation, source: Term) -> t.Relation:
     def plain(part: Term) -> Term:
         if isinstance(part, t.Symbol) and part.name not in present:
             name = drafts.undecorated(part.name)
-            return t.Symbol(name) if name != part.name and (name in present or part == relation.left) else part
+            return (
+                t.Symbol(name)
+                if name != part.name and (name in present or part == relation.left)
+                else part
+            )
         if isinstance(part, t.Member) and drafts.key(part) not in present:
-            other = t.Member(replace(part.family, name=drafts.undecorated(part.family.name)), part.indices)
+            other = t.Member(
+                replace(part.family, name=drafts.undecorated(part.family.name)), part.indices
+            )
             if drafts.key(other) in present:
                 return other
             whole = t.Symbol(part.family.name)
-            return whole if part == relation.left and whole.name in present and not drafts.is_running(part) else part
+            return (
+                whole
+                if part == relation.left and whole.name in present and not drafts.is_running(part)
+                else part
+            )
         return part
 
     return cast("t.Relation", drafts.rewritten(relation, plain))

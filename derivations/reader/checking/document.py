@@ -16,6 +16,7 @@ from derivations.reader.source import Assume, Boundary, Formula, Source, Unreada
 LOOKAHEAD = 3
 _OWN_LETTERS = ("problem", "theorem", "example")
 _PRIMED_FACTOR = re.compile(r"([A-Z}]|\))'(\\[,;! ]| )*([A-Za-z]|\\(math|bold|bm|beta|hat))")
+_VARIED_PI = re.compile(r"(\\partial|\bd|1 ?-) ?\\pi(?![_(^A-Za-z])")
 _TRANSPOSED = re.compile(r"\^\{?(\\[,!]|\\math\w+|[{ ])*(T|\\top|\\intercal)")
 
 
@@ -52,12 +53,22 @@ class Walk:
                 if not isinstance(later, Sentence):
                     break
                 self.declarer.foresee(later)
-        cues = {n: cue_of(passage, n, self.previous) for n in range(len(passage.slots)) if n not in declared}
+        cues = {
+            n: cue_of(passage, n, self.previous)
+            for n in range(len(passage.slots))
+            if n not in declared
+        }
         found: dict[int, list[Finding]] = {}
-        for number in sorted(cues, key=lambda n: not (cues[n].trailing and self.steps.may_define(passage.slots[n]))):
+        for number in sorted(
+            cues, key=lambda n: not (cues[n].trailing and self.steps.may_define(passage.slots[n]))
+        ):
             found[number] = self._check(passage.slots[number], cues[number])
         self.previous = passage.text
-        return [] if passage.assumed else [finding for number in sorted(found) for finding in found[number]]
+        return (
+            []
+            if passage.assumed
+            else [finding for number in sorted(found) for finding in found[number]]
+        )
 
     def _check(self, slot: Slot, cue: Cue) -> list[Finding]:
         found: list[Finding] = []
@@ -66,13 +77,19 @@ class Walk:
         except Exception as error:  # One formula must not cost the user the rest of the file.
             reason = f"checking it failed with {type(error).__name__}; please report this"
             done = {finding.span for finding in found}
-            found += [Finding(sign.span, "unchecked", reason) for sign in slot.chain.signs if sign.span not in done]
+            found += [
+                Finding(sign.span, "unchecked", reason)
+                for sign in slot.chain.signs
+                if sign.span not in done
+            ]
         return found
 
     def _cross(self, boundary: Boundary) -> None:
         kind, role = boundary.kind, boundary.role
         is_new_slide = kind == "slide" and boundary.title not in ("", self.title)
-        is_new_heading = kind == "heading" and role not in ("solution", "proof") and boundary.title != self.title
+        is_new_heading = (
+            kind == "heading" and role not in ("solution", "proof") and boundary.title != self.title
+        )
         if is_new_slide or is_new_heading or (kind in ("label", "begin") and role in _OWN_LETTERS):
             self.title = boundary.title
             self.scope.open_section()
@@ -80,7 +97,11 @@ class Walk:
             self._assume()
         elif kind == "begin" and role in ("solution", "proof"):
             scope = self.scope
-            self.arbitrary = [key for key in scope.touched if scope.get(key).role == "function" and not scope.get(key).definitions]
+            self.arbitrary = [
+                key
+                for key in scope.touched
+                if scope.get(key).role == "function" and not scope.get(key).definitions
+            ]
         elif kind == "end" and role in ("solution", "proof"):
             # A function that the problem leaves arbitrary is so again once a solution ends.
             for key in self.arbitrary:
@@ -94,11 +115,17 @@ def _scope_for(source: Source) -> Scope:
     """A scope that knows the habits of the whole document."""
     written = [piece.latex for piece in source.pieces if isinstance(piece, Formula)]
     primed = sum(len(_PRIMED_FACTOR.findall(text)) for text in written)
-    return Scope(
+    scope = Scope(
         primes_transpose=primed > 1 and not any(_TRANSPOSED.search(text) for text in written),
-        writes_normal_cdf=any(re.search(r"\\Phi ?(\\left|\\[bB]ig+l?)?\(", text) for text in written),
+        writes_normal_cdf=any(
+            re.search(r"\\Phi ?(\\left|\\[bB]ig+l?)?\(", text) for text in written
+        ),
         writes_hadamard=any(r"\odot" in text or r"\circ" in text for text in written),
     )
+
+    if any(_VARIED_PI.search(text) for text in written):
+        scope.record(r"\pi").introduced = True
+    return scope
 
 
 def check_pieces(source: Source, assumptions: Sequence[Assume] = ()) -> Iterator[Finding]:

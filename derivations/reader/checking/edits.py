@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from derivations.reader.meaning.names import is_transpose
+from derivations.reader.meaning.vocabulary import MOMENTS
 from derivations.reader.source import Token
 from derivations.reader.syntax.chains import Side
 from derivations.reader.syntax.tree import Node
@@ -54,7 +55,9 @@ def edits(side: Side, material: Material) -> Iterator[Edit]:
     yield from single
     alike: dict[tuple[str, Node, tuple[str, ...]], list[Edit]] = {}
     for edit in single:
-        written = tuple(text for change in edit.changes for text in change.texts if isinstance(text, str))
+        written = tuple(
+            text for change in edit.changes for text in change.texts if isinstance(text, str)
+        )
         if edit.kind in ("transpose", "inverse", "power", "sign") or edit.node.kind == "number":
             alike.setdefault((edit.kind, edit.node, written), []).append(edit)
     for group in alike.values():
@@ -72,25 +75,40 @@ class _Editor:
 
     def _replace(self, kind: str, rank: int, node: Node, *texts: Text) -> Edit:
         bare = len(self._text(node)) == 1 and node.start and self._is_bare_argument(node.start)
-        return Edit(kind, rank, node, (Change(node.start, node.stop, ("{", *texts, "}") if bare else texts),))
+        return Edit(
+            kind,
+            rank,
+            node,
+            (Change(node.start, node.stop, ("{", *texts, "}") if bare else texts),),
+        )
 
     def _is_bare_argument(self, at: int) -> bool:
         before = [token.text for token in self.tokens[max(0, at - 2) : at]]
-        return before[-1] in ("^", "_") or any(text.endswith("frac") for text in before) and before[-1] != "{"
+        return before[-1] in ("^", "_") or (
+            any(text.endswith("frac") for text in before) and before[-1] != "{"
+        )
 
     def within(self, node: Node, is_value: bool = False) -> Iterator[Edit]:
         """`is_value` says that the node is a whole side, bracket or argument."""
-        if node.kind == "sum" or (is_value and node.kind not in ("list", "relation", "empty", "row")):
+        if node.kind == "sum" or (
+            is_value and node.kind not in ("list", "relation", "empty", "row")
+        ):
             yield from self._of_sum(node)
         if node.kind == "number":
             yield from self._of_number(node)
         elif node.kind == "name":
-            others = (text for other, text in self.material.names if other.kind == "name" and other != node)
+            others = (
+                text
+                for other, text in self.material.names
+                if other.kind == "name" and other != node
+            )
             yield from (self._replace("name", 5, node, text) for text in others)
         elif node.kind in ("word", "command") and node.text in _CONFUSED:
             yield self._replace("function", 3, node, f"\\{_CONFUSED[node.text]} ")
         elif node.kind == "frac" or (node.kind == "list" and len(node.parts) == 2):
-            yield self._swap("inverse" if node.kind == "frac" else "order", node, *node.parts)
+            yield self._swap(
+                "inverse" if node.kind == "frac" else "order", node, node.parts[0], node.parts[1]
+            )
         elif node.kind == "sqrt":
             yield self._replace("power", 3, node, self._text(node.inside))
         if node.kind == "script":
@@ -106,22 +124,35 @@ class _Editor:
                 yield from self.within(part, node.kind in ("group", "frac", "sqrt", "row", "list"))
 
     def _swap(self, kind: str, node: Node, first: Node, second: Node, rank: int = 2) -> Edit:
-        changes = (Change(first.start, first.stop, (self._text(second),)), Change(second.start, second.stop, (self._text(first),)))
+        changes = (
+            Change(first.start, first.stop, (self._text(second),)),
+            Change(second.start, second.stop, (self._text(first),)),
+        )
         return Edit(kind, rank, node, changes)
 
     def _of_script(self, script: Node) -> Iterator[Edit]:
-        if script.parts and not is_transpose(script) and script.text != "-1":
+        if script.inside.kind == "number":
+            yield from (
+                self._replace("power", 2, script.inside, other)
+                for other in "23"
+                if other != script.text
+            )
+        elif script.parts and not is_transpose(script) and script.text != "-1":
             is_braced = self.tokens[script.start].text == "{"
-            yield from self.within(script.inside, is_braced and script.inside.kind != "number")
+            yield from self.within(script.inside, is_braced)
 
     def _of_indices(self, script: Node) -> Iterator[Edit]:
         letters = [part for part in script.inside.walk() if part.kind in ("name", "number")]
         if len(letters) == 2 and script.inside.kind != "relation":
-            yield self._swap("index", script, *letters)
+            yield self._swap("index", script, letters[0], letters[1])
         for letter in letters:
             if letter.kind == "number":
                 yield from self._of_number(letter)
-            others = (text for other, text in self.material.names if other.kind == "script" and other.text != letter.text)
+            others = (
+                text
+                for other, text in self.material.names
+                if other.kind == "script" and other.text != letter.text
+            )
             yield from (self._replace("index", 3, letter, text) for text in others)
 
     def _of_number(self, node: Node) -> Iterator[Edit]:
@@ -147,7 +178,8 @@ class _Editor:
         if len(parts) == 2 and parts[0].kind != "signed" and parts[1].text == "-":
             yield self._swap("sign", node, parts[0], parts[1].inside, 1)
         rank = 4 if node.start == 0 or len(parts) > 1 else 7
-        for text in (*self.material.terms, "1", *self.material.scalars):
+        lost: list[Text] = [*self.material.terms, "1", *self.material.scalars]
+        for text in lost:
             for sign in (" + ", " - "):
                 yield Edit("term", rank, node, (Change(node.stop, node.stop, (sign, text)),))
 
@@ -155,19 +187,34 @@ class _Editor:
         factors, start = term.factors, term.start
         if term.kind != "number":
             gap = r" \cdot " if factors[0].kind == "number" else " "
-            for factor in ("2", r"\frac{1}{2}"):
-                yield Edit("factor", 1, term, (Change(start, start, (factor + gap,)),))
+            for number in ("2", r"\frac{1}{2}"):
+                yield Edit("factor", 1, term, (Change(start, start, (number + gap,)),))
             for text in self.material.scalars:
                 yield Edit("scale", 3, term, (Change(start, start, (text, gap)),))
-                yield Edit("scale", 4, term, (Change(start, start, (r"\frac{1}{", text, "}" + gap)),))
+                yield Edit(
+                    "scale", 4, term, (Change(start, start, (r"\frac{1}{", text, "}" + gap)),)
+                )
         for place, factor in enumerate(factors):
-            if factor.kind == "operator" or factor.base.kind == "command":
+            if (
+                factor.kind == "operator"
+                or factor.base.kind == "command"
+                or factor.base.text in MOMENTS
+            ):
                 continue
             if len(factors) > 1:
                 numeric = all(part.kind in ("number", "frac") for part in factor.walk())
-                yield Edit("factor" if numeric else "scale", 1 if numeric else 3, factor, (Change(factor.start, factor.stop),))
+                yield Edit(
+                    "factor" if numeric else "scale",
+                    1 if numeric else 3,
+                    factor,
+                    (Change(factor.start, factor.stop),),
+                )
             yield from self._of_factor(factor)
-            if place and factors[place - 1].kind != "operator" and factors[place - 1].base.kind not in ("word", "command"):
+            if (
+                place
+                and factors[place - 1].kind != "operator"
+                and factors[place - 1].base.kind not in ("word", "command")
+            ):
                 for sign in (" - ", " + "):
                     yield Edit("operator", 3, term, (Change(factor.start, factor.start, (sign,)),))
         arrays = [factor for factor in factors if self._is_array(factor)]
@@ -175,8 +222,24 @@ class _Editor:
             yield self._swap("order", term, first, second)
         if len(arrays) > 2:
             first, last = arrays[0], arrays[-1]
-            yield Edit("order", 3, term, (Change(first.start, first.stop), Change(last.stop, last.stop, (" ", self._text(first)))))
-            yield Edit("order", 3, term, (Change(first.start, first.start, (self._text(last), " ")), Change(last.start, last.stop)))
+            yield Edit(
+                "order",
+                3,
+                term,
+                (
+                    Change(first.start, first.stop),
+                    Change(last.stop, last.stop, (" ", self._text(first))),
+                ),
+            )
+            yield Edit(
+                "order",
+                3,
+                term,
+                (
+                    Change(first.start, first.start, (self._text(last), " ")),
+                    Change(last.start, last.stop),
+                ),
+            )
 
     def _is_array(self, node: Node) -> bool:
         return any(part.text in self.material.arrays for part in node.walk() if part.kind == "name")
@@ -187,7 +250,12 @@ class _Editor:
         sup, end, is_array = factor.sup, factor.stop, self._is_array(factor)
 
         def raised(kind: str, rank: int, *texts: Text) -> Edit:
-            return Edit(kind, rank, factor, (Change(sup.start - 1, sup.stop, texts) if sup else Change(end, end, texts),))
+            return Edit(
+                kind,
+                rank,
+                factor,
+                (Change(sup.start - 1, sup.stop, texts) if sup else Change(end, end, texts),),
+            )
 
         if is_transpose(sup):
             yield raised("transpose", 1)

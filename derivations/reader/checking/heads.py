@@ -13,7 +13,9 @@ from derivations.reader.shaping.gathering import parent_keys
 from derivations.reader.shaping.recurrences import position
 from derivations.terms import Term
 
-_OF_CHANCE = re.compile(r"(?i)probab|distribut|densit|likelihood|prior|posterior|pdf|pmf|variational")
+_OF_CHANCE = re.compile(
+    r"(?i)probab|distribut|densit|likelihood|prior|posterior|pdf|pmf|variational"
+)
 DEPTH = 40
 
 
@@ -23,13 +25,25 @@ def solved(left: Term, right: Term) -> tuple[Term, Term] | None:
         case t.Symbol() | drafts.Chance():
             return left, right
         case t.Member(_, indices):
-            plain = all(isinstance(i, t.Number) or position(i) for i in indices) or not drafts.is_running(left)
-            return (left, right) if plain and len(set(indices)) == len(indices) or not drafts.is_running(left) else None
+            plain = all(
+                isinstance(i, t.Number) or position(i) for i in indices
+            ) or not drafts.is_running(left)
+            return (
+                (left, right)
+                if (plain and len(set(indices)) == len(indices)) or not drafts.is_running(left)
+                else None
+            )
         case t.Apply(function, arguments, primes):
             # The f(x) of L(y, f(x)) only holds a place.
-            places: dict[Term, Term] = {a: t.Symbol(str(a)) for a in arguments if isinstance(a, t.Apply) and all(isinstance(b, t.Variable) for b in a.arguments)}
+            places: dict[Term, Term] = {
+                a: t.Symbol(str(a))
+                for a in arguments
+                if isinstance(a, t.Apply) and all(isinstance(b, t.Variable) for b in a.arguments)
+            }
             arguments = tuple(places.get(argument, argument) for argument in arguments)
-            if not all(isinstance(a, t.Variable) for a in arguments) or len(set(arguments)) < len(arguments):
+            if not all(isinstance(a, t.Variable) for a in arguments) or len(set(arguments)) < len(
+                arguments
+            ):
                 return None
             right = drafts.rewritten(right, lambda part: places.get(part, part))
             return t.Apply(t.Function(function.name + "'" * primes), arguments), right
@@ -43,6 +57,8 @@ def solved(left: Term, right: Term) -> tuple[Term, Term] | None:
             return solved(inner, t.Transpose(right))
         case t.Neg(inner) if not isinstance(inner, t.Variable):
             return solved(inner, t.Neg(right))
+        case t.Pow(t.EULER, inner) | t.Call("exp", (inner,)) if isinstance(inner, t.Member):
+            return solved(inner, t.Call("log", (right,)))
         case t.Call("log", (inner,)) if not isinstance(inner, t.Variable):
             return solved(inner, t.Call("exp", (right,)))
     return None
@@ -59,7 +75,10 @@ def rests_on(scope: Scope, term: Term) -> set[str]:
             for fact in scope.about(part).definitions[-1:]:
                 if fact.section == scope.section and fact.until is None:
                     head, body = t.children(fact.statement)[:2]
-                    pending += drafts.free_parts(body, frozenset(t.children(head)) if isinstance(head, t.Apply) else frozenset())
+                    pending += drafts.free_parts(
+                        body,
+                        frozenset(t.children(head)) if isinstance(head, t.Apply) else frozenset(),
+                    )
     return found
 
 
@@ -67,9 +86,18 @@ def has_meaning(scope: Scope, head: Term) -> bool:
     """Whether a name already stands for a formula, by its own definition or its array's."""
     if isinstance(head, drafts.Chance):
         patterns = (t.children(fact.statement)[0] for fact in scope.about(head).definitions)
-        return any(isinstance(old, drafts.Chance) and models.match(old, head) is not None for old in patterns)
-    wholes = [parent for parent, _ in parent_keys(head, scope)] if isinstance(head, t.Member) and drafts.is_running(head) else []
-    return scope.is_defined(head) or any(scope.is_defined(whole) and scope.about(whole).section == scope.section for whole in wholes)
+        return any(
+            isinstance(old, drafts.Chance) and models.match(old, head) is not None
+            for old in patterns
+        )
+    wholes = (
+        [parent for parent, _ in parent_keys(head, scope)]
+        if isinstance(head, t.Member) and drafts.is_running(head)
+        else []
+    )
+    return scope.is_defined(head) or any(
+        scope.is_defined(whole) and scope.about(whole).section == scope.section for whole in wholes
+    )
 
 
 def lists_its_parts(scope: Scope, head: Term, body: Term) -> bool:
@@ -81,29 +109,46 @@ def lists_its_parts(scope: Scope, head: Term, body: Term) -> bool:
     if isinstance(inner, drafts.Stacked):
         cells, counts, across = [inner.body], inner.counts, inner.across or is_listed
     elif isinstance(inner, t.Matrix):
-        cells, across = [cell for row in inner.rows for cell in row], is_listed or len(inner.rows) == 1
+        cells, across = (
+            [cell for row in inner.rows for cell in row],
+            is_listed or len(inner.rows) == 1,
+        )
         counts = tuple(t.as_term(n) for n in (len(inner.rows), len(inner.rows[0])) if n > 1)
     elif isinstance(inner, t.Member | t.Entry) and drafts.keys(inner) - {drafts.key(inner)}:
         general = inner.base if isinstance(inner, t.Entry) else inner
-        wholes = [parent for parent, _ in parent_keys(general, scope)] if isinstance(general, t.Member) else []
+        wholes = (
+            [parent for parent, _ in parent_keys(general, scope)]
+            if isinstance(general, t.Member)
+            else []
+        )
         return head in wholes and not scope.is_defined(general)
     else:
         return False
     parts = [cell.operand if isinstance(cell, t.Transpose) else cell for cell in cells]
-    if not all(isinstance(part, t.Member) and any(drafts.key(p) == drafts.key(head) for p, _ in parent_keys(part, scope)) for part in parts):
+    if not all(
+        isinstance(part, t.Member)
+        and any(drafts.key(p) == drafts.key(head) for p, _ in parent_keys(part, scope))
+        for part in parts
+    ):
         return False
     if any(scope.is_defined(part) for part in parts):
         return False
     known = scope.record(drafts.key(head))
     scope.dimensions |= {key for count in counts for key in drafts.keys(count)}
-    if drafts.is_capital(drafts.key(head)) and not drafts.is_capital(drafts.key(parts[0])) and len(counts) == 1:
+    if (
+        drafts.is_capital(drafts.key(head))
+        and not drafts.is_capital(drafts.key(parts[0]))
+        and len(counts) == 1
+    ):
         known.form, known.stacking = known.form or "matrix", "column" if across != turned else "row"
     elif not known.size:
         formulas.set_shape(known, counts)
     return True
 
 
-def define(scope: Scope, head: Term, body: Term, words: str, lasting: int | None, guesses: tuple[str, ...]) -> None:
+def define(
+    scope: Scope, head: Term, body: Term, words: str, lasting: int | None, guesses: tuple[str, ...]
+) -> None:
     if isinstance(head, drafts.Chance):
         _define_chance(scope, head, body, words, guesses)
         return
@@ -124,34 +169,72 @@ def _is_recurrence(head: Term, body: Term) -> bool:
 
 def _with_own_parameters(scope: Scope, head: t.Apply, body: Term) -> tuple[t.Apply, Term]:
     """The z of σ(z) = 1/(1 + e^{-z}) is a number, even if z is a vector elsewhere."""
-    renamed: dict[Term, Term] = {
-        argument: t.Symbol(argument.family.name + "_{\\ast}") for argument in head.arguments if isinstance(argument, t.Member) and drafts.is_running(argument)
-    }
     only = head.arguments[0] if len(head.arguments) == 1 else None
-    linear = drafts.has(body, t.Transpose, t.Norm, t.Member, t.Entry, drafts.Dot, t.Derivative) or any(
-        isinstance(part, t.Call) and t.BUILTINS[part.name].kind != "entrywise" for part in t.walk(body)
+    linear = drafts.has(
+        body, t.Transpose, t.Norm, t.Member, t.Entry, drafts.Dot, t.Derivative
+    ) or any(
+        isinstance(part, t.Call) and t.BUILTINS[part.name].kind != "entrywise"
+        for part in t.walk(body)
     )
-    if isinstance(only, t.Symbol) and not linear and drafts.keys(body) == {only.name} and not drafts.is_capital(only.name):
-        if scope.is_array(only.name) or drafts.bare_letter(head.function.name)[0] == "\\" and scope.get(only.name).form is None and head.function.name != r"\ell":
+    if (
+        isinstance(only, t.Symbol)
+        and not linear
+        and drafts.keys(body) == {only.name}
+        and not drafts.is_capital(only.name)
+    ):
+        if scope.is_array(only.name) or (
+            drafts.bare_letter(head.function.name)[0] == "\\"
+            and scope.get(only.name).form is None
+            and head.function.name != r"\ell"
+        ):
             own = t.Symbol(r"\zeta")
             return t.Apply(head.function, (own,)), t.substitute(body, {only: own})
     return head, body
 
 
-def _define_chance(scope: Scope, head: drafts.Chance, body: Term, words: str, guesses: tuple[str, ...]) -> None:
+def _define_chance(
+    scope: Scope, head: drafts.Chance, body: Term, words: str, guesses: tuple[str, ...]
+) -> None:
     outcomes = [event for event in head.events if isinstance(event, t.Outcome)]
     variables = tuple(event.variable for event in outcomes)
-    is_plain = all(event.value == event.variable for event in outcomes) and len(outcomes) == len(head.events)
-    of_chance = drafts.has(body, t.Density, t.Distribution, drafts.Chance) or _OF_CHANCE.search(words) or scope.get(head.law).role == "law"
-    if is_plain and not head.given and not of_chance and head.spelling != "p" and "•" not in head.law:
-        scope.define(t.Apply(t.Function(head.spelling if head.law == t.MODEL else head.law), (*variables, *head.parameters)), body, None, guesses)
+    is_plain = all(event.value == event.variable for event in outcomes) and len(outcomes) == len(
+        head.events
+    )
+    of_chance = (
+        drafts.has(body, t.Density, t.Distribution, drafts.Chance)
+        or _OF_CHANCE.search(words)
+        or scope.get(head.law).role == "law"
+    )
+    if (
+        is_plain
+        and not head.given
+        and not of_chance
+        and head.spelling != "p"
+        and "•" not in head.law
+    ):
+        scope.define(
+            t.Apply(
+                t.Function(head.spelling if head.law == t.MODEL else head.law),
+                (*variables, *head.parameters),
+            ),
+            body,
+            None,
+            guesses,
+        )
         return
     scope.record(head.law + "()").parameters = variables
     if isinstance(body, t.Distribution) and len(variables) == 1:
         body = t.Density(body, outcomes[0].value)
     if isinstance(body, t.Density) and is_plain and variables == (body.point,):
-        given = [event.variable for event in head.given if isinstance(event, t.Outcome) and event.value == event.variable]
-        if len(given) == len(head.given) and not any(isinstance(f, t.Distributed) and f.law == head.law for f in scope.random_facts(variables[0])):
+        given = [
+            event.variable
+            for event in head.given
+            if isinstance(event, t.Outcome) and event.value == event.variable
+        ]
+        if len(given) == len(head.given) and not any(
+            isinstance(f, t.Distributed) and f.law == head.law
+            for f in scope.random_facts(variables[0])
+        ):
             formulas.distribute(scope, variables[0], body.distribution, given, head.law)
     _factorise(scope, head, body)
     scope.define(head, body, None, guesses)
@@ -168,10 +251,14 @@ def _factorise(scope: Scope, head: drafts.Chance, body: Term) -> None:
 
     pending = [factor for factor in factors if isinstance(factor, drafts.Chance)]
     seen = names(head.given)
-    if sorted(str(name) for factor in pending for name in names(factor.events)) != sorted(map(str, names(head.events))):
+    if sorted(str(name) for factor in pending for name in names(factor.events)) != sorted(
+        map(str, names(head.events))
+    ):
         return
     while ready := [factor for factor in pending if set(names(factor.given)) <= set(seen)]:
         parents = names(ready[0].given)
-        formulas.independent(scope, names(ready[0].events), [name for name in seen if name not in parents], parents)
+        formulas.independent(
+            scope, names(ready[0].events), [name for name in seen if name not in parents], parents
+        )
         seen += names(ready[0].events)
         pending.remove(ready[0])

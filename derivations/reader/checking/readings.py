@@ -1,10 +1,10 @@
-"""Has the judge decide a claim under its likeliest reading, and then under the other plausible ones."""
+"""Has the judge decide a claim under its likeliest reading, and then under the others."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from time import process_time
 
@@ -25,7 +25,7 @@ OPTIONS = 6
 
 @dataclass(frozen=True)
 class Reading:
-    view: View = View()
+    view: View = field(default_factory=View)
     options: frozenset[str] = frozenset()
 
     def problems(self, claim: Claim, scope: Scope, trials: int = TRIALS) -> Iterator[Problem]:
@@ -43,7 +43,7 @@ class Outcome:
     """With no judgement the claim could not be read, and `error` says why."""
 
     claim: Claim
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     problem: Problem | None = None
     judgement: Judgement | None = None
     error: UnreadableError | None = None
@@ -83,15 +83,27 @@ def _constant_in(claim: Claim, scope: Scope) -> list[tuple[Term, ...]]:
         draft = gather(t.Relation(relation.left, "=", relation.right), scope, View(earlier=True))
     except UnreadableError:
         return [()]
-    present = draft.primitives(relation.right) | {drafts.key(p): p for p in drafts.free_parts(relation.right)}
+    present = draft.primitives(relation.right) | {
+        drafts.key(p): p for p in drafts.free_parts(relation.right)
+    }
     origin = relation.left if claim.origin is None else claim.origin
     for stated in (scope.varying, *_arguments(origin)):
         if found := tuple(name for name in stated if drafts.key(name) in present):
-            others = [] if stated is scope.varying or len(found) < 2 else [(name,) for name in found]
+            others = (
+                [] if stated is scope.varying or len(found) < 2 else [(name,) for name in found]
+            )
             return [found, *others]
-    terms = relation.right.terms if isinstance(relation.right, t.Add) and relation.sign == "const" else (relation.right,)
+    terms = (
+        relation.right.terms
+        if isinstance(relation.right, t.Add) and relation.sign == "const"
+        else (relation.right,)
+    )
     common = set(present).intersection(*map(draft.primitives, terms)) or set(present)
-    names = [present[key] for key in sorted(common - scope.dimensions - scope.indices) if isinstance(present[key], t.Variable)]
+    names = [
+        present[key]
+        for key in sorted(common - scope.dimensions - scope.indices)
+        if isinstance(present[key], t.Variable)
+    ]
     return [(name,) for name in names[:4]] or [()]
 
 
@@ -99,7 +111,10 @@ def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
     for part in t.walk(origin):
         if isinstance(part, drafts.Chance):
             yield tuple(event.value for event in part.events if isinstance(event, t.Outcome))
-            yield (*(event.value for event in part.given if isinstance(event, t.Outcome)), *part.parameters)
+            yield (
+                *(event.value for event in part.given if isinstance(event, t.Outcome)),
+                *part.parameters,
+            )
         elif isinstance(part, t.Apply):
             yield part.arguments
         elif isinstance(part, t.Density):
@@ -120,7 +135,11 @@ class _Readings:
     def _judge(self, problem: Problem) -> Judgement:
         key = (problem.claim, problem.context)
         if key not in self.seen:
-            if isinstance(problem.claim, t.Relation) and problem.claim.sign in ("const", "propto") and not problem.claim.variables:
+            if (
+                isinstance(problem.claim, t.Relation)
+                and problem.claim.sign in ("const", "propto")
+                and not problem.claim.variables
+            ):
                 raise UnreadableError("say what the constant may not depend on")
             self.seen[key] = judge(t.Step(problem.claim), problem.context)
         return self.seen[key]
@@ -134,26 +153,42 @@ class _Readings:
 
     def decide(self, view: View) -> Outcome:
         main = self._under(Reading(view))
-        if main.holds or (main.error is not None and hasattr(main.error, "side") and not self._is_ambiguous()):
+        if main.holds or (
+            main.error is not None and hasattr(main.error, "side") and not self._is_ambiguous()
+        ):
             return main
         fullest = main
         is_too_hard = main.judgement is not None and not main.refuted
-        for added in () if is_too_hard else ("earlier", "passing", "positive"):
-            if (fullest.problem is None or added in fullest.problem.draft.unused) and process_time() < self.deadline:
-                wider = self._under(Reading(replace(fullest.reading.view, **{added: True})))
+        for added in () if is_too_hard else ("earlier", "passing", "conventions"):
+            if (
+                fullest.problem is None or added in fullest.problem.draft.unused
+            ) and process_time() < self.deadline:
+                wider = self._under(Reading(fullest.reading.view.widened(added)))
                 if wider.holds:
                     return wider
-                if added == "earlier" and wider.problem and not (wider.judgement and wider.judgement.clash):
-                    main = replace(wider, reservation="it rests on an earlier section") if self._is_new(main, wider) else main
+                if (
+                    added == "earlier"
+                    and wider.problem
+                    and not (wider.judgement and wider.judgement.clash)
+                ):
+                    main = (
+                        replace(wider, reservation="it rests on an earlier section")
+                        if self._is_new(main, wider)
+                        else main
+                    )
                 elif not wider.refuted and main.refuted:
-                    main = replace(main, reservation="it may rest on a condition that could not be used")
+                    main = replace(
+                        main, reservation="it may rest on a condition that could not be used"
+                    )
                 fullest = wider if wider.refuted and added == "earlier" else fullest
         if main.problem and main.problem.possible_sizes and main.refuted:
             main = self._with_size(main)
             if main.holds:
                 return main
         for reading in self._others(main):
-            if process_time() > self.deadline and not (is_too_hard and reading.view.chances == "opaque"):
+            if process_time() > self.deadline and not (
+                is_too_hard and reading.view.chances == "opaque"
+            ):
                 return replace(main, reservation="there was no time to try its other readings")
             other = self._if_plausible(reading, main)
             if other is not None and other.holds:
@@ -162,7 +197,7 @@ class _Readings:
         return main
 
     def _with_size(self, main: Outcome) -> Outcome:
-        """A refutation counts only with the letter taken as a size, so a repair is sought so too."""
+        """A refutation counts only with the letter taken as a size."""
         assert main.problem is not None
         sizes = main.problem.possible_sizes
         for size in sizes:
@@ -177,7 +212,9 @@ class _Readings:
     def _is_new(self, narrow: Outcome, wide: Outcome) -> bool:
         if narrow.problem is None or wide.problem is None:
             return True
-        return narrow.problem.draft.definitions != wide.problem.draft.definitions or not wide.refuted
+        return (
+            narrow.problem.draft.definitions != wide.problem.draft.definitions or not wide.refuted
+        )
 
     def _ambiguities(self) -> list[str]:
         reader = Interpreter(self.scope)
@@ -200,17 +237,33 @@ class _Readings:
         if main.problem is not None and main.problem.draft.definitions and not main.refuted:
             yield Reading(replace(view, definitions=False, premises=False))
         if main.problem is None and not view.earlier:
-            yield from (Reading(replace(view, earlier=True), frozenset({option})) for option in ambiguities)
+            yield from (
+                Reading(replace(view, earlier=True), frozenset({option})) for option in ambiguities
+            )
 
     def _if_plausible(self, reading: Reading, main: Outcome) -> Outcome | None:
         with suppress(UnreadableError):
-            found = islice(reading.problems(self.claim, self.scope), RIVALS if reading == main.reading else 1)
+            found = islice(
+                reading.problems(self.claim, self.scope), RIVALS if reading == main.reading else 1
+            )
             for place, problem in enumerate(found):
-                if not reading.view.definitions and (drafts.has(problem.draft.claim, t.Derivative, t.Moment) or _arrays(problem) != _arrays(main.problem)):
+                if not reading.view.definitions and (
+                    drafts.has(problem.draft.claim, t.Derivative, t.Moment)
+                    or _arrays(problem) != _arrays(main.problem)
+                ):
                     return None
-                if (problem.claim, problem.context) in self.seen or not plausible(problem.claim, problem.context):
+                if (problem.claim, problem.context) in self.seen or not plausible(
+                    problem.claim, problem.context
+                ):
                     continue
                 if place and main.problem and problem.array_count < main.problem.array_count:
-                    return replace(main, reservation="it holds for scalars: say which names are vectors or matrices")
-                return Outcome(self.claim, reading, problem, self._judge(problem)) if self._judge(problem).holds else None
+                    return replace(
+                        main,
+                        reservation="it holds for scalars: say which names are vectors or matrices",
+                    )
+                return (
+                    Outcome(self.claim, reading, problem, self._judge(problem))
+                    if self._judge(problem).holds
+                    else None
+                )
         return None

@@ -14,7 +14,15 @@ from derivations.judge import judge, plausible
 from derivations.reader import drafts
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim
-from derivations.reader.checking.edits import NAMES_TRIED, Change, Edit, Material, Stretch, Text, edits
+from derivations.reader.checking.edits import (
+    NAMES_TRIED,
+    Change,
+    Edit,
+    Material,
+    Stretch,
+    Text,
+    edits,
+)
 from derivations.reader.checking.readings import Outcome
 from derivations.reader.findings import Repair
 from derivations.reader.meaning.names import is_transpose
@@ -30,7 +38,14 @@ CANDIDATES = 160
 FEWEST = 12
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.")
 _TURNED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "preceq": "succeq", "succeq": "preceq"}
-_TURNED_TEXT = {"<": ">", ">": "<", "<=": r"\geq", ">=": r"\leq", "preceq": r"\succeq", "succeq": r"\preceq"}
+_TURNED_TEXT = {
+    "<": ">",
+    ">": "<",
+    "<=": r"\geq",
+    ">=": r"\leq",
+    "preceq": r"\succeq",
+    "succeq": r"\preceq",
+}
 
 
 @dataclass(frozen=True)
@@ -43,28 +58,60 @@ class Mending:
     underline: tuple[Span, ...]
 
 
-def mend(outcome: Outcome, sign: Sign, scope: Scope, source: Source, both_sides: bool, doubt: Doubt, deadline: float) -> Mending | None:
+def mend(
+    outcome: Outcome,
+    sign: Sign,
+    scope: Scope,
+    source: Source,
+    both_sides: bool,
+    doubt: Doubt,
+    deadline: float,
+) -> Mending | None:
     """Where a repair must answer a doubt, only the edits that would are tried."""
     needs_proof = both_sides or doubt.needs != "nothing"
     claim = outcome.claim
-    if claim.sign in _TURNED and _holds(replace(claim, sign=_TURNED[claim.sign]), outcome, scope, False):
+    if claim.sign in _TURNED and _holds(
+        replace(claim, sign=_TURNED[claim.sign]), outcome, scope, False
+    ):
         line = source.line(sign.span)
         text = line[: sign.span.start] + _TURNED_TEXT[claim.sign] + line[sign.span.end :]
-        return Mending("direction", replace(claim, sign=_TURNED[claim.sign]), Repair(sign.span, text), (sign.span,))
-    if doubt.needs != "nothing" and (claim.sign in _TURNED or claim.source is not None and claim.sign != "="):
+        return Mending(
+            "direction",
+            replace(claim, sign=_TURNED[claim.sign]),
+            Repair(sign.span, text),
+            (sign.span,),
+        )
+    if doubt.needs != "nothing" and (
+        claim.sign in _TURNED or (claim.source is not None and claim.sign != "=")
+    ):
         # Nearly any inequality is a small edit away from a true one.
         return None
-    budget = min(CANDIDATES if doubt.needs == "nothing" else CANDIDATES // 2, WORK // (len(claim.left.tokens) + len(claim.right.tokens)))
+    budget = min(
+        CANDIDATES if doubt.needs == "nothing" else CANDIDATES // 2,
+        WORK // (len(claim.left.tokens) + len(claim.right.tokens)),
+    )
     if budget < FEWEST:
         return None
-    for side, edit in islice(((side, edit) for side, edit in _ranked(outcome, scope, both_sides) if doubt.is_met(edit.kind)), budget):
+    for side, edit in islice(
+        (
+            (side, edit)
+            for side, edit in _ranked(outcome, scope, both_sides)
+            if doubt.is_met(edit.kind)
+        ),
+        budget,
+    ):
         if process_time() > deadline:
             break
         edited = Side(_applied(side.tokens, edit.changes))
-        candidate = replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
+        candidate = (
+            replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
+        )
         is_trivial = needs_proof and _is_repetition(candidate)
         if not is_trivial and _holds(candidate, outcome, scope, needs_proof):
-            faulty = [side.tokens[edit.node.start : edit.node.stop], *(side.tokens[c.start : c.stop] for c in edit.changes)]
+            faulty = [
+                side.tokens[edit.node.start : edit.node.stop],
+                *(side.tokens[c.start : c.stop] for c in edit.changes),
+            ]
             spans = tuple(dict.fromkeys(token.span for stretch in faulty for token in stretch))
             return Mending(edit.kind, candidate, _repair(side.tokens, edit.changes, source), spans)
     return None
@@ -82,17 +129,29 @@ def _holds(candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool) 
         problem = next(outcome.reading.problems(candidate, scope, trials=6))
         if outcome.problem and problem.array_count < outcome.problem.array_count - 1:
             return False
-        if needs_proof and outcome.problem and _unknown_calls(problem) != _unknown_calls(outcome.problem):
+        if (
+            needs_proof
+            and outcome.problem
+            and _unknown_calls(problem) != _unknown_calls(outcome.problem)
+        ):
             # The function may be even or linear, for all that was read.
             return False
-        return plausible(problem.claim, problem.context) and judge(t.Step(problem.claim), problem.context).holds
+        return (
+            plausible(problem.claim, problem.context)
+            and judge(t.Step(problem.claim), problem.context).holds
+        )
     return False
 
 
 def _unknown_calls(problem: Problem) -> set[str]:
     calls = (part for part in t.walk(problem.claim) if isinstance(part, t.Apply))
     scope = problem.draft.scope
-    return {str(call) for call in calls if call.function not in problem.context.definitions and not scope.get(call.function.name).introduced}
+    return {
+        str(call)
+        for call in calls
+        if call.function not in problem.context.definitions
+        and not scope.get(call.function.name).introduced
+    }
 
 
 def _ranked(outcome: Outcome, scope: Scope, both_sides: bool) -> Iterator[tuple[Side, Edit]]:
@@ -102,10 +161,19 @@ def _ranked(outcome: Outcome, scope: Scope, both_sides: bool) -> Iterator[tuple[
     is_misshapen = outcome.judgement is not None and outcome.judgement.clash is not None
     for side, other in ((claim.right, claim.left), (claim.left, claim.right))[: 1 + both_sides]:
         material = _material(outcome, side, other, scope)
-        shared = {node for node in other.tree.walk() if node.kind in ("group", "frac", "product", "scripted")}
+        shared = {
+            node
+            for node in other.tree.walk()
+            if node.kind in ("group", "frac", "product", "scripted")
+        }
         safe = [(n.start, n.stop) for n in side.tree.walk() if n in shared and n.stop - n.start > 5]
         for edit in edits(side, material):
-            inside = any(start <= edit.node.start and edit.node.stop <= stop and edit.node.stop - edit.node.start < stop - start for start, stop in safe)
+            inside = any(
+                start <= edit.node.start
+                and edit.node.stop <= stop
+                and edit.node.stop - edit.node.start < stop - start
+                for start, stop in safe
+            )
             rank = edit.rank + 3 * inside + 1.5 * (side is claim.left)
             if is_misshapen and edit.kind in ("sign", "factor", "operator", "function", "index"):
                 continue
@@ -130,18 +198,30 @@ def _material(outcome: Outcome, side: Side, other: Side, scope: Scope) -> Materi
                 transpose = written.tokens[node.sup.start - 1 : node.sup.stop]
             if node.kind == "name" and id(node) in labels:
                 names.setdefault(Node("script", node.text), stretch)
-            elif node.kind == "name" and any(drafts.bare_letter(name.name) == drafts.bare_letter(node.text) for name in reached):
+            elif node.kind == "name" and any(
+                drafts.bare_letter(name.name) == drafts.bare_letter(node.text) for name in reached
+            ):
                 names.setdefault(node, stretch)
-                if node.text not in arrays and any(isinstance(n, t.Symbol) and n.name == node.text for n in reached):
+                if node.text not in arrays and any(
+                    isinstance(n, t.Symbol) and n.name == node.text for n in reached
+                ):
                     scalars.setdefault(node.text, stretch)
     place = side.tokens[0]
-    for size in sorted({str(n) for name in sized for n in name.size or () if str(n) in scope.dimensions}):
+    for size in sorted(
+        {str(n) for name in sized for n in name.size or () if str(n) in scope.dimensions}
+    ):
         scalars.setdefault(size, _tokens(size, place))
         names.setdefault(Node("name", size), _tokens(size, place))
     parts = other.tree.parts if other.tree.kind == "sum" else ()
     inner = (part.inside if part.kind == "signed" else part for part in parts)
     terms = [other.tokens[part.start : part.stop] for part in inner]
-    return Material(list(scalars.values())[:NAMES_TRIED], list(names.items())[: 2 * NAMES_TRIED], terms, arrays, transpose)
+    return Material(
+        list(scalars.values())[:NAMES_TRIED],
+        list(names.items())[: 2 * NAMES_TRIED],
+        terms,
+        arrays,
+        transpose,
+    )
 
 
 def _tokens(text: str, like: Token) -> Stretch:
@@ -152,7 +232,11 @@ def _tokens(text: str, like: Token) -> Stretch:
 def _applied(tokens: Stretch, changes: Sequence[Change]) -> Stretch:
     result = list(tokens)
     for start, stop, texts in sorted(changes, key=lambda change: change[:2], reverse=True):
-        result[start:stop] = [token for text in texts for token in (_tokens(text, tokens[0]) if isinstance(text, str) else text)]
+        result[start:stop] = [
+            token
+            for text in texts
+            for token in (_tokens(text, tokens[0]) if isinstance(text, str) else text)
+        ]
     return tuple(result)
 
 
@@ -171,7 +255,10 @@ def _typed(text: Text, source: Source) -> str:
     span = _extent(text) if text else None
     typed = source.line(span)[span.start : span.end] if span else ""
     from_macro = any(token.macro for token in text)
-    is_whole = not from_macro or typed.count("{") == typed.count("}") and ("{" not in typed or len(typed) <= len(spell(text)))
+    is_whole = not from_macro or (
+        typed.count("{") == typed.count("}")
+        and ("{" not in typed or len(typed) <= len(spell(text)))
+    )
     return typed if typed and is_whole else spell(text)
 
 
@@ -179,7 +266,11 @@ def _place(tokens: Stretch, change: Change) -> Span | None:
     """Where a change falls in the source, unless that is inside a macro's own text."""
     start, stop = change.start, change.stop
     for edge in (start, stop):
-        if 0 < edge < len(tokens) and tokens[edge].macro and tokens[edge - 1].span == tokens[edge].span:
+        if (
+            0 < edge < len(tokens)
+            and tokens[edge].macro
+            and tokens[edge - 1].span == tokens[edge].span
+        ):
             return None
     if start < stop:
         span = _extent(tokens[start:stop])
@@ -187,7 +278,10 @@ def _place(tokens: Stretch, change: Change) -> Span | None:
         return None if outside & {token.span for token in tokens[start:stop]} else span
     ahead = tokens[start] if start < len(tokens) else None
     behind = tokens[start - 1] if start else None
-    is_prefix = behind is None or not (isinstance(change.texts[0], str) and change.texts[0][:1] in "^ " or spell(change.texts[0] if not isinstance(change.texts[0], str) else ())[:1] == "^")
+    is_prefix = behind is None or not (
+        (isinstance(change.texts[0], str) and change.texts[0][:1] in "^ ")
+        or spell(change.texts[0] if not isinstance(change.texts[0], str) else ())[:1] == "^"
+    )
     if is_prefix and ahead is not None:
         return ahead.span._replace(end=ahead.span.start)
     return behind.span._replace(start=behind.span.end) if behind else None

@@ -25,8 +25,13 @@ def unreadable(span: Span, error: UnreadableError) -> Finding:
 def assumptions(outcome: Outcome) -> tuple[str, ...]:
     if outcome.problem is None or outcome.judgement is None:
         return ()
-    guesses = (rf"\text{{{guess}}}" if "\\" not in guess and "_" not in guess else _in_words(guess) for guess in outcome.problem.draft.guesses)
-    return tuple(dict.fromkeys((*outcome.problem.shapes, *map(str, outcome.judgement.assumed), *guesses)))
+    guesses = (
+        rf"\text{{{guess}}}" if "\\" not in guess and "_" not in guess else _in_words(guess)
+        for guess in outcome.problem.draft.guesses
+    )
+    return tuple(
+        dict.fromkeys((*outcome.problem.shapes, *map(str, outcome.judgement.assumed), *guesses))
+    )
 
 
 def _in_words(guess: str) -> str:
@@ -41,7 +46,9 @@ def undecided(span: Span, outcome: Outcome, reason: str = "") -> Finding:
     return Finding(span, "unchecked", reason or outcome.judgement.reason, outcome.problem.reading)
 
 
-def decided(span: Span, outcome: Outcome, mending: Mending | None = None, note: str = "") -> Finding:
+def decided(
+    span: Span, outcome: Outcome, mending: Mending | None = None, note: str = ""
+) -> Finding:
     problem, judgement = outcome.problem, outcome.judgement
     assert problem is not None and judgement is not None
     return Finding(
@@ -53,5 +60,9 @@ def decided(span: Span, outcome: Outcome, mending: Mending | None = None, note: 
         judgement.counterexample,
         mending.repair if mending else None,
         judgement.hint,
-        mending.underline if mending else () if judgement.holds else tuple(token.span for token in outcome.claim.right.tokens),
+        mending.underline
+        if mending
+        else ()
+        if judgement.holds
+        else tuple(token.span for token in outcome.claim.right.tokens),
     )

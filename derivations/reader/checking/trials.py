@@ -52,7 +52,7 @@ class Trials:
         return process_time() > self.started + READING_SECONDS
 
     def decide(self, claim: Claim) -> Outcome:
-        layout = next((name for name in _LAYOUTS if name == self.scope.layout), "column")
+        layout: Layout = next((name for name in _LAYOUTS if name == self.scope.layout), _LAYOUTS[0])
         return decide(claim, self.scope, View(layout=layout), self.started + READING_SECONDS)
 
     def unreadable(self, sign: Sign, error: UnreadableError, own: Side | None) -> Result:
@@ -60,23 +60,45 @@ class Trials:
             return Result(Finding(sign.span, "unchecked", "the line before could not be read"))
         return Result(reports.unreadable(sign.span, error))
 
-    def settle(self, outcome: Outcome, sign: Sign, cue: Cue, doubts: Sequence[Doubt], opens: bool, ahead: Side | None) -> Result:
+    def settle(
+        self,
+        outcome: Outcome,
+        sign: Sign,
+        cue: Cue,
+        doubts: Sequence[Doubt],
+        opens: bool,
+        ahead: Side | None,
+    ) -> Result:
         self._count_layouts(outcome, sign)
         if outcome.holds:
             return Result(reports.decided(sign.span, outcome), outcome)
-        if not outcome.refuted or sign.span in self.in_other_layouts and len(self.in_other_layouts) > 2:
+        if not outcome.refuted or (
+            sign.span in self.in_other_layouts and len(self.in_other_layouts) > 2
+        ):
             return Result(reports.undecided(sign.span, outcome), outcome)
         doubt = blame.gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
-        mending = None if doubt.needs == "impossible" else mend(outcome, sign, self.scope, self.source, opens, doubt, self.started + REPAIR_SECONDS)
-        is_confirmed = doubt.needs == "repair" and mending is None and self._is_detour(outcome, ahead)
+        mending = (
+            None
+            if doubt.needs == "impossible"
+            else mend(
+                outcome, sign, self.scope, self.source, opens, doubt, self.started + REPAIR_SECONDS
+            )
+        )
+        is_confirmed = (
+            doubt.needs == "repair" and mending is None and self._is_detour(outcome, ahead)
+        )
         kind = mending.kind if mending else None
         is_met = doubt.is_met(kind) or is_confirmed
         if is_met and kind not in blame.PLAIN_REPAIRS:
-            hinted = blame.doubt_from_hint(outcome, self.scope, any(doubt.reason == PREMISE for doubt in doubts))
+            hinted = blame.doubt_from_hint(
+                outcome, self.scope, any(doubt.reason == PREMISE for doubt in doubts)
+            )
             doubt, is_met = blame.gravest(hinted, doubt), hinted.is_met(kind)
         if is_met:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
-        return Result(reports.undecided(sign.span, outcome, doubt.reason or "it is not an identity"), outcome)
+        return Result(
+            reports.undecided(sign.span, outcome, doubt.reason or "it is not an identity"), outcome
+        )
 
     def _is_detour(self, through: Outcome, ahead: Side | None) -> bool:
         """Whether the lines before and after agree, and this one brings in no new name."""
@@ -86,7 +108,10 @@ class Trials:
         around = self.decide(replace(claim, right=ahead))
         if not around.holds or around.problem is None or through.problem is None:
             return False
-        return set(through.problem.names) <= set(around.problem.names) and not through.problem.draft.guesses
+        return (
+            set(through.problem.names) <= set(around.problem.names)
+            and not through.problem.draft.guesses
+        )
 
     def after_fault(self, before: Result, claim: Claim, sign: Sign) -> Result | None:
         """A faulty line is blamed once: the next is checked against what should have stood there."""
@@ -98,7 +123,10 @@ class Trials:
         for start in starts:
             outcome = self.decide(replace(claim, left=start))
             if outcome.holds:
-                return Result(reports.decided(sign.span, outcome, note=", leaving out the line before"), outcome)
+                return Result(
+                    reports.decided(sign.span, outcome, note=", leaving out the line before"),
+                    outcome,
+                )
         if before.finding.verdict == "wrong" and not before.mending and earlier.sign != "=":
             return Result(Finding(sign.span, "unchecked", "it leads out of a faulty line"))
         if earlier.sign == "propto" and claim.sign == "=" and not before.mending:
@@ -110,14 +138,28 @@ class Trials:
         problem = outcome.problem
         if problem is None or self.scope.layout in ("row", "numerator", "denominator"):
             return
-        derivatives = [p for p in t.walk(problem.claim) if isinstance(p, t.Derivative) and not p.variable.is_scalar]
+        derivatives = [
+            p
+            for p in t.walk(problem.claim)
+            if isinstance(p, t.Derivative) and not p.variable.is_scalar
+        ]
         if not derivatives:
             return
-        is_jacobian = any(t.is_well_shaped(d.body) and not d.body.is_scalar and not isinstance(d.body, t.Derivative) for d in derivatives)
+        is_jacobian = any(
+            t.is_well_shaped(d.body)
+            and not d.body.is_scalar
+            and not isinstance(d.body, t.Derivative)
+            for d in derivatives
+        )
         if outcome.holds:
             relation = problem.claim
-            tells = isinstance(relation, t.Relation) and not all(any(isinstance(p, t.Derivative) for p in t.walk(side)) for side in (relation.left, relation.right))
-            self.votes.update(["column"] if is_jacobian else ["column", "denominator"] if tells else [])
+            tells = isinstance(relation, t.Relation) and not all(
+                any(isinstance(p, t.Derivative) for p in t.walk(side))
+                for side in (relation.left, relation.right)
+            )
+            self.votes.update(
+                ["column"] if is_jacobian else ["column", "denominator"] if tells else []
+            )
             return
         for layout in _LAYOUTS[1 if is_jacobian else 2 :]:
             if self.is_late:
@@ -127,7 +169,9 @@ class Trials:
             if other.holds:
                 self.votes[layout] += 1
                 note = f", with derivatives in the {layout} layout"
-                self.in_other_layouts.setdefault(sign.span, {})[layout] = reports.decided(sign.span, other, note=note)
+                self.in_other_layouts.setdefault(sign.span, {})[layout] = reports.decided(
+                    sign.span, other, note=note
+                )
 
     def in_prevailing_layout(self, finding: Finding) -> Finding:
         others = self.in_other_layouts.get(finding.span)

@@ -24,8 +24,8 @@ def _pattern(first: Term, last: Term, index: t.Symbol, ends: list[tuple[Term, Te
         stem = drafts.stem_of(first)
         if stem == last.family:
             pairs = zip(first.indices, last.indices, strict=True)
-            merged = (_pattern(a, b, index, ends) for a, b in pairs)
-            return drafts.indexed(stem.name, *merged, raised=stem.raised)
+            indices = [_pattern(a, b, index, ends) for a, b in pairs]
+            return drafts.indexed(stem.name, *indices, raised=stem.raised)
     parts, others = t.children(first), t.children(last)
     if type(first) is type(last) and parts and len(parts) == len(others):
         merged = iter([_pattern(a, b, index, ends) for a, b in zip(parts, others, strict=True)])
@@ -88,7 +88,9 @@ def _sequence(reader: Interpreter, items: Sequence[Node], across: bool) -> Term:
     at = _around_dots(items)
     if at != len(items) - 2:
         raise UnreadableError("these dots are not understood", items[at].start)
-    body, span = _general([reader.term(item) for item in items[:at]], reader.term(items[-1]), _FIRST)
+    body, span = _general(
+        [reader.term(item) for item in items[:at]], reader.term(items[-1]), _FIRST
+    )
     if span.lower != t.ONE:
         raise UnreadableError("a list with dots must start at 1", items[0].start)
     return drafts.Stacked(body, (_FIRST,), across, (span.upper,))
@@ -115,7 +117,9 @@ def matrix(reader: Interpreter, node: Node) -> Term:
         return _sequence(reader, rows[0], True)
     if len(rows[0]) == 1:
         return _sequence(reader, [row[0] for row in rows], False)
-    corners = [[reader.term(product_of(row[at].factors)) for at in (0, -1)] for row in (rows[0], rows[-1])]
+    corners = [
+        [reader.term(product_of(row[at].factors)) for at in (0, -1)] for row in (rows[0], rows[-1])
+    ]
     if corners[0][1] == corners[1][0] == t.ZERO:
         body, span = _general([corners[0][0]], corners[1][1], _FIRST)
         return t.Call("diag", (drafts.Stacked(body, (_FIRST,), False, (span.upper,)),))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
@@ -45,13 +46,19 @@ def mentions(node: Node, letters: set[str]) -> bool:
     return False
 
 
-def with_reach(signed: Signed) -> Signed:
+def with_reach(reader: Interpreter, signed: Signed) -> Signed:
     """Bracket the later terms that an operator plainly covers, as in Σ_i a_i + b_i."""
     for at, (sign, term) in enumerate(signed[:-1]):
         for place, factor in enumerate(term.factors[:-1]):
             last = _last_covered(factor, term.factors[place + 1 :], signed, at)
             if last == at:
                 continue
+            if (
+                factor.base.text == r"\sum"
+                and last < len(signed) - 1
+                and reader.prefers("a sum reaches to the end")
+            ):
+                last = len(signed) - 1
             covered = [("+", product_of(term.factors[place + 1 :])), *signed[at + 1 : last + 1]]
             outside: Factors = ()
             if is_integral([factor]):
@@ -61,7 +68,7 @@ def with_reach(signed: Signed) -> Signed:
             total = Node("sum", "", tuple(Node("signed", mark, (part,)) for mark, part in covered))
             group = Node("group", INVISIBLE, (total,))
             whole = product_of([*term.factors[: place + 1], group, *outside])
-            return [*signed[:at], (sign, whole), *with_reach(signed[last + 1 :])]
+            return [*signed[:at], (sign, whole), *with_reach(reader, signed[last + 1 :])]
     return signed
 
 
@@ -88,8 +95,12 @@ def binder(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] |
         return None
     letters, end = _bound_letters(node), len(factors)
     for place in range(at + 2, end):
-        before_number = place + 1 < end and factors[place + 1].kind == "number" and factors[place].text != "/"
-        cuts = factors[place].base.text == node.base.text or (factors[place].kind == "operator" and not before_number)
+        before_number = (
+            place + 1 < end and factors[place + 1].kind == "number" and factors[place].text != "/"
+        )
+        cuts = factors[place].base.text == node.base.text or (
+            factors[place].kind == "operator" and not before_number
+        )
         if cuts and letters and not mentions(product_of(factors[place:]), letters):
             is_leading = all(f.base.kind == "command" for f in factors[at + 1 : place])
             if not is_leading and factors[place - 1].base.kind not in ("word", "operator"):
@@ -114,13 +125,18 @@ def _repeated(reader: Interpreter, node: Node, factors: Factors) -> Term:
 
 
 def _only_if(kind: type[t.Binder], condition: Term, body: Term) -> Term:
-    return t.Mul((t.Indicator(condition), body)) if kind is t.Sum else t.Cases(((body, condition), (t.ONE, None)))
+    return (
+        t.Mul((t.Indicator(condition), body))
+        if kind is t.Sum
+        else t.Cases(((body, condition), (t.ONE, None)))
+    )
 
 
 def _heads(below: Node) -> tuple[list[Node], Node, list[Node]]:
-    """The variables under an operator, the relation that gives their range, and other conditions."""
+    """The variables under an operator, the relation that gives their range, and conditions."""
     heads: list[Node] = []
-    limit, conditions = EMPTY, []
+    conditions: list[Node] = []
+    limit = EMPTY
     for item in below.items:
         if limit or conditions or (heads and ":" in below.separators):
             conditions.append(item)
@@ -138,14 +154,23 @@ def _heads(below: Node) -> tuple[list[Node], Node, list[Node]]:
 def _implied_index(reader: Interpreter, node: Node, factors: Factors) -> list[Node]:
     scripts = (part for part in product_of(factors).walk() if part.kind == "script")
     found = (part for script in scripts for part in script.walk() if part.kind == "name")
-    free = {part.text: part for part in found if names.is_index(reader, part.text) and part.text not in reader.bound}
+    free = {
+        part.text: part
+        for part in found
+        if names.is_index(reader, part.text) and part.text not in reader.bound
+    }
     if len(free) != 1:
         raise UnreadableError("say which index this sum runs over", node.start)
     return list(free.values())
 
 
 def _bound(
-    reader: Interpreter, kind: type[t.Binder], body: Term, variable: t.Variable, limit: Node, top: Node
+    reader: Interpreter,
+    kind: type[t.Binder],
+    body: Term,
+    variable: t.Variable,
+    limit: Node,
+    top: Node,
 ) -> Term:
     upper = reader.term(top.inside) if top else drafts.UNBOUNDED
     if limit.text == "=":
@@ -158,7 +183,10 @@ def _bound(
         return kind(body, variable, t.Support(random))
     if isinstance(variable, t.Member):
         plain = t.Symbol(drafts.label(variable))
-        body, variable = drafts.rewritten(body, lambda part: plain if part == variable else part), plain
+        body, variable = (
+            drafts.rewritten(body, lambda part: plain if part == variable else part),
+            plain,
+        )
     if not limit:
         if variable not in _indices_in(body) and not top and variable in drafts.free_parts(body):
             reader.guess(f"{drafts.label(variable)} takes finitely many values")
@@ -166,7 +194,9 @@ def _bound(
     collection = reader.term(limit.parts[1])
     reader.guess("a sum over a set runs over any finite set")
     if variable in _indices_in(body):
-        members = drafts.indexed(rf"\chi_{{{_spelt(collection)}}}", *_indices_of(collection), variable)
+        members = drafts.indexed(
+            rf"\chi_{{{_spelt(collection)}}}", *_indices_of(collection), variable
+        )
         chosen = _only_if(kind, t.Relation(members, ">", t.ZERO), body)
         return kind(chosen, variable, t.Range(t.ONE, drafts.UNBOUNDED))
     index = t.Symbol(r"\iota" + "'" * len(reader.bound))
@@ -201,8 +231,10 @@ def _random_variable(reader: Interpreter, body: Term, variable: t.Variable) -> t
 
 
 def _differentials(factors: Factors) -> list[int]:
-    pairs = enumerate(zip(factors, factors[1:], strict=False))
-    return [at for at, (d, x) in pairs if d.kind == "name" and d.text == "d" and x.base.kind == "name"]
+    pairs = enumerate(pairwise(factors))
+    return [
+        at for at, (d, x) in pairs if d.kind == "name" and d.text == "d" and x.base.kind == "name"
+    ]
 
 
 def _integral(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]:
@@ -241,7 +273,9 @@ def _region(reader: Interpreter, sign: Node, body: Term, variable: t.Variable) -
         lower = reader.term(start.parts[1] if start.kind == "relation" else start)
         upper = reader.term(sign.sup.inside)
         return t.Interval(lower, upper, lower == t.REALS.lower, upper == t.REALS.upper)
-    if sign.sub and not sign.sub.text.startswith((r"\mathbb{R}", r"\mathcal", drafts.label(variable))):
+    if sign.sub and not sign.sub.text.startswith(
+        (r"\mathbb{R}", r"\mathcal", drafts.label(variable))
+    ):
         raise UnreadableError("the region of this integral is not understood", sign.sub.start)
     if random := _random_variable(reader, body, variable):
         return t.Support(random)

@@ -78,7 +78,9 @@ def _variables(reader: Interpreter, below: Factors, order: Node) -> list[tuple[T
                 raise UnreadableError("a derivative of this order is not understood", order.start)
             variable, times = variable.base, int(order.text)
         transposed = isinstance(variable, t.Transpose)
-        found += [(variable.operand if isinstance(variable, t.Transpose) else variable, transposed)] * times
+        found += [
+            (variable.operand if isinstance(variable, t.Transpose) else variable, transposed)
+        ] * times
     if str(len(found)) != (order.text or "1"):
         raise UnreadableError("the orders of this derivative do not agree", below[0].start)
     return found
@@ -96,7 +98,11 @@ def differentiated(body: Term, variable: Term, style: Style) -> Term:
         if exponent == t.TWO:
             return t.Div(t.Derivative(body, base, style), t.Mul((t.TWO, base)))
         if exponent == t.Neg(t.ONE):
-            return t.At(t.Derivative(t.At(body, base, t.build.inverse(stand_in)), stand_in), stand_in, variable)
+            return t.At(
+                t.Derivative(t.At(body, base, t.build.inverse(stand_in)), stand_in),
+                stand_in,
+                variable,
+            )
     changed = drafts.rewritten(body, lambda part: stand_in if part == variable else part)
     if changed == body:
         raise UnreadableError("the derivative by an expression is not understood here")
@@ -115,7 +121,9 @@ def _operand(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]
     if stop == end:
         return first, end
     closed = factors[at].is_group(*BRACKETS) and not factors[at].is_group(ROUND)
-    closed = closed or (factors[end].text in (r"\cdot", r"\odot") and not isinstance(first, t.Number | t.Div))
+    closed = closed or (
+        factors[end].text in (r"\cdot", r"\odot") and not isinstance(first, t.Number | t.Div)
+    )
     if closed != reader.prefers("how far a derivative reaches"):
         return first, end
     return reader.product(factors[at:stop]), stop
@@ -130,7 +138,11 @@ def _nabla(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]:
     node = factors[at]
     if node.sup.text not in ("", "2") and not names.is_transpose(node.sup):
         raise UnreadableError("this power of ∇ is not understood", node.start)
-    variable = reader.term(node.sub.inside.factors[0] if _is_twice(node.sub) else node.sub.inside) if node.sub else None
+    variable = (
+        reader.term(node.sub.inside.factors[0] if _is_twice(node.sub) else node.sub.inside)
+        if node.sub
+        else None
+    )
     body, end, outside = _function_after(reader, factors, at + 1)
     if body is None:
         body, end = _operand(reader, factors, at + 1)
@@ -151,7 +163,9 @@ def _is_twice(below: Node) -> bool:
     return len(factors) == 2 and factors[0] == factors[1]
 
 
-def _function_after(reader: Interpreter, factors: Factors, at: int) -> tuple[Term | None, int, bool]:
+def _function_after(
+    reader: Interpreter, factors: Factors, at: int
+) -> tuple[Term | None, int, bool]:
     """The f(x) or f of ∇f(x)ᵀ h, where it ends, and whether the gradient is transposed."""
     if at >= len(factors) or factors[at].base.kind not in ("name", "word"):
         return None, at, False
@@ -160,16 +174,32 @@ def _function_after(reader: Interpreter, factors: Factors, at: int) -> tuple[Ter
     transposed = names.is_transpose(closing.sup)
     bare = scripted(closing.base, closing.sub, EMPTY, closing.primes) if transposed else closing
     head = names.variable(reader, factors[at])[0]
-    if last > at and not calls.is_prefix(factors[at]) and not reader.scope.is_value(drafts.key(head)):
-        if not factors[at].sup and not bare.sup and not reader.scope.about(head).role and len(bare.inside.items) == 1:
+    if (
+        last > at
+        and not calls.is_prefix(factors[at])
+        and not reader.scope.is_value(drafts.key(head))
+    ):
+        if (
+            not factors[at].sup
+            and not bare.sup
+            and not reader.scope.about(head).role
+            and len(bare.inside.items) == 1
+        ):
             if not reader.scope.is_defined(head) and factors[at].base.text not in "pqP":
-                return t.Apply(t.Function(drafts.key(head)), (reader.term(bare.inside),)), last + 1, transposed
+                return (
+                    t.Apply(t.Function(drafts.key(head)), (reader.term(bare.inside),)),
+                    last + 1,
+                    transposed,
+                )
     try:
         body, used = reader.unit([*factors[at:last], bare], 0)
     except UnreadableError:
         return None, at, False
     is_quantity = isinstance(body, t.Variable) and not reader.scope.is_array(drafts.letter_of(body))
-    is_quantity = is_quantity and (reader.scope.is_defined(body) or drafts.is_capital(drafts.key(body)) and not factors[at - 1].sub)
+    is_quantity = is_quantity and (
+        reader.scope.is_defined(body)
+        or (drafts.is_capital(drafts.key(body)) and not factors[at - 1].sub)
+    )
     if used != last + 1 - at or not (isinstance(body, t.Apply) or is_quantity):
         return None, at, False
     if last + 1 < len(factors) and not transposed and factors[at - 1].sub:
@@ -215,8 +245,25 @@ def evaluated(reader: Interpreter, body: Node, below: Node, above: Node) -> Term
         variable, lower = reader.term(place.parts[0]), reader.term(place.parts[1])
     elif above:
         lower = reader.term(place)
-        limits = set(drafts.free_parts(t.Add((lower, reader.term(above.inside.parts[-1] if above.inside.kind == "relation" else above.inside)))))
-        free = [p for p in dict.fromkeys(drafts.free_parts(value)) if isinstance(p, t.Symbol) and p not in limits]
+        limits = set(
+            drafts.free_parts(
+                t.Add(
+                    (
+                        lower,
+                        reader.term(
+                            above.inside.parts[-1]
+                            if above.inside.kind == "relation"
+                            else above.inside
+                        ),
+                    )
+                )
+            )
+        )
+        free = [
+            p
+            for p in dict.fromkeys(drafts.free_parts(value))
+            if isinstance(p, t.Symbol) and p not in limits
+        ]
         usual = [symbol for symbol in free if symbol.name in ("x", "t", "u", "z", "y")]
         if len(usual or free) != 1:
             raise UnreadableError("say which variable these limits are for", below.start)

@@ -30,7 +30,11 @@ def is_prefix(node: Node) -> bool:
     if base.kind == "frac":
         return base.parts[0].factors[0].base.text == r"\partial"
     is_function = base.text.lower() in words.FUNCTIONS or base.text.lower() in words.MOMENTS
-    return base.kind == "command" or (base.kind == "word" and is_function) or base.text in words.MOMENTS
+    return (
+        base.kind == "command"
+        or (base.kind == "word" and is_function)
+        or base.text in words.MOMENTS
+    )
 
 
 def bracket_after(factors: Factors, at: int, *brackets: str) -> Node:
@@ -95,7 +99,9 @@ def _builtin(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]
     goes_on = goes_on and name == "log" and not is_prefix(factors[at + 2])
     if group and not inner_power and not (goes_on and reader.prefers("log reaches past a bracket")):
         inside = group.base.inside
-        argument = arrays.listed(reader, group.base) if inside.kind == "list" else reader.term(inside)
+        argument = (
+            arrays.listed(reader, group.base) if inside.kind == "list" else reader.term(inside)
+        )
         if isinstance(argument, drafts.Listed):
             argument = argument.column
         at += 2
@@ -145,7 +151,9 @@ def _remainder(reader: Interpreter, group: Node) -> Term:
     bound = reader.term(group.base.inside)
     small = bound.base if isinstance(bound, t.Pow) else bound
     if not isinstance(small, t.Symbol) or small.name in reader.scope.dimensions | set("nNdT"):
-        raise UnreadableError("O(…) is understood only for a power of one small number", group.start)
+        raise UnreadableError(
+            "O(…) is understood only for a power of one small number", group.start
+        )
     return t.BigO(bound, small)
 
 
@@ -159,8 +167,16 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
     role = known.role or (scope.get(letter).role if not known.form else "")
     if not known.role and not known.definitions and not scope.is_value(key) and key == letter:
         role = words.LETTER_FUNCTIONS.get(letter, "")
-        role = "" if role == "normal_cdf" and (sup.text not in ("", "-1", "2") or scope.is_array(key)) else role
-    if key in (r"\phi", r"\varphi") and not (role or known.definitions or known.form) and scope.writes_normal_cdf:
+        role = (
+            ""
+            if role == "normal_cdf" and (sup.text not in ("", "-1", "2") or scope.is_array(key))
+            else role
+        )
+    if (
+        key in (r"\phi", r"\varphi")
+        and not (role or known.definitions or known.form)
+        and scope.writes_normal_cdf
+    ):
         reader.guess(f"{key} is the standard normal density")
         role = "normal_pdf"
     if key in reader.bound or (not role and not _is_call(reader, head, group, sup, node)):
@@ -184,7 +200,11 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
         raise UnreadableError(f"the inverse of {key} is not understood", sup.start)
     if isinstance(head, t.Member) and drafts.is_running(head):
         return _indexed_call(reader, head, arguments, node, sup)
-    if isinstance(head, t.Member) and key not in scope.names and scope.get(drafts.family_key(head)).parameters:
+    if (
+        isinstance(head, t.Member)
+        and key not in scope.names
+        and scope.get(drafts.family_key(head)).parameters
+    ):
         key, arguments = drafts.family_key(head), (*head.indices, *arguments)
     if scope.get(key + node.primes).definitions:
         return reader.raised(t.Apply(t.Function(key + node.primes), arguments), sup)
@@ -199,14 +219,18 @@ def _indexed_call(
         raise UnreadableError("the derivative of an indexed function is not understood", node.start)
     whole = reader.scope.get(head.family.name)
     if whole.role == "function" and whole.is_array and not reader.scope.is_defined(head):
-        return reader.raised(t.Entry(t.Apply(t.Function(head.family.name), arguments), head.indices), sup)
+        return reader.raised(
+            t.Entry(t.Apply(t.Function(head.family.name), arguments), head.indices), sup
+        )
     return reader.raised(t.Apply(t.Function(drafts.key(head)), (*head.indices, *arguments)), sup)
 
 
 def _arguments(reader: Interpreter, inside: Node) -> tuple[Term, ...]:
     if any(item.kind == "dots" for item in inside.items):
         # A whole data set among the arguments only says what the function depends on.
-        kept = [item for item in inside.items if item.kind != "dots" and not item.sub.text[:1].isalnum()]
+        kept = [
+            item for item in inside.items if item.kind != "dots" and not item.sub.text[:1].isalnum()
+        ]
         return tuple(map(reader.term, kept)) or (t.ZERO,)
     return tuple(map(reader.term, inside.items))
 

@@ -49,7 +49,9 @@ def split(inside: Node, *marks: str) -> tuple[Node, Node]:
     if cut is None:
         return inside, EMPTY
     separators = inside.separators
-    return _list(inside.parts[: cut + 1], separators[:cut]), _list(inside.parts[cut + 1 :], separators[cut + 1 :])
+    return _list(inside.parts[: cut + 1], separators[:cut]), _list(
+        inside.parts[cut + 1 :], separators[cut + 1 :]
+    )
 
 
 def _list(items: tuple[Node, ...], separators: list[str]) -> Node:
@@ -93,7 +95,9 @@ def _law(reader: Interpreter, node: Node) -> tuple[str, tuple[Term, ...]] | None
     if node.sup and not node.sup.text.lstrip("-").isdigit():
         law = names.tagged(law, "^", node.sup.text)
     below = node.sub.inside
-    if not node.sub or re.fullmatch(r"[A-Z,|]+", node.sub.text) and node.sub.text not in reader.bound:
+    if not node.sub or (
+        re.fullmatch(r"[A-Z,|]+", node.sub.text) and node.sub.text not in reader.bound
+    ):
         return law, ()
     found = names.indices(reader, node.sub)
     if found and any(names.is_index(reader, str(index)) for index in found):
@@ -120,7 +124,13 @@ def _probability(reader: Interpreter, node: Node, group: Node) -> Term | None:
     if "|" in parameters.separators:
         parameters, given = split(parameters, "|")
     settings = (*law[1], *map(reader.term, parameters.items))
-    value = Chance(law[0], outcomes(reader, events), outcomes(reader, given), settings, node.base.spelling or node.base.text)
+    value = Chance(
+        law[0],
+        outcomes(reader, events),
+        outcomes(reader, given),
+        settings,
+        node.base.spelling or node.base.text,
+    )
     return reader.raised(value, node.sup) if node.sup.text.lstrip("-").isdigit() else value
 
 
@@ -128,12 +138,17 @@ def _names_outcomes(reader: Interpreter, head: t.Variable, group: Node) -> bool:
     known = reader.scope.about(head)
     if known.parameters or (group.text != ROUND and known.form):
         return False
-    plain = all(item.base.kind in ("name", "word", "dots") or item.is_group(ROUND) for item in group.inside.items)
+    plain = all(
+        item.base.kind in ("name", "word", "dots") or item.is_group(ROUND)
+        for item in group.inside.items
+    )
     return plain and not known.is_array and not names.is_transpose(group.inside.sup)
 
 
 def outcomes(reader: Interpreter, listed: Node) -> Events:
     items = listed.items
+    if "or" in listed.separators:
+        return (reader.statement(listed),)
     if any(item.kind == "dots" for item in items):
         at = next(at for at, item in enumerate(items) if item.kind == "dots")
         if not 0 < at < len(items) - 1 or items[at - 1].base != items[at + 1].base:
@@ -148,7 +163,11 @@ def outcomes(reader: Interpreter, listed: Node) -> Events:
 def _outcome(reader: Interpreter, item: Node) -> Term:
     if item.kind == "relation":
         event = reader.statement(item)
-        if isinstance(event, t.Relation) and event.sign == "=" and isinstance(event.left, t.Variable):
+        if (
+            isinstance(event, t.Relation)
+            and event.sign == "="
+            and isinstance(event.left, t.Variable)
+        ):
             return t.Outcome(event.left, event.right)
         return event
     if item.base.kind not in ("name", "word"):
@@ -173,23 +192,43 @@ def _moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] 
         known = reader.scope.get(reader.scope.canonical(base.text))
         is_free = not (known.role or known.form or known.definitions)
         evident = "(" in node.sub.text or r"\sim" in node.sub.text or "sim" in node.sub.text
-        rounded = base.text != "V" and group.base.is_group(ROUND, CURLY) and not reader.scope.is_value(base.text)
-        if is_free and (group.base.is_group(SQUARE) or evident or (rounded and _is_random(reader, group))):
+        rounded = (
+            base.text != "V"
+            and group.base.is_group(ROUND, CURLY)
+            and not reader.scope.is_value(base.text)
+        )
+        if is_free and (
+            group.base.is_group(SQUARE) or evident or (rounded and _is_random(reader, group))
+        ):
             kind = words.MOMENT_LETTERS[base.text]
     if kind is None:
         return None
     given: Events = ()
     if group and not (kind == "expectation" and _continues(factors, at + 2, group)):
         subject, condition = split(group.base.inside, "|")
-        arguments, given, end = tuple(map(reader.term, subject.items)), outcomes(reader, condition), at + 2
+        arguments, given, end = (
+            tuple(map(reader.term, subject.items)),
+            outcomes(reader, condition),
+            at + 2,
+        )
     else:
         if at + 1 == len(factors):
             raise UnreadableError("an expectation has nothing to act on", node.start)
-        operand, end = reader.unit(factors, at + 1) if calls.is_prefix(factors[at + 1]) else reader.operand(factors, at + 1)
+        operand, end = (
+            reader.unit(factors, at + 1)
+            if calls.is_prefix(factors[at + 1])
+            else reader.operand(factors, at + 1)
+        )
         arguments, group = (operand,), EMPTY
     if len(arguments) != 1 and (kind == "expectation" or len(arguments) != 2):
         raise UnreadableError(f"the {kind} has the wrong number of arguments", node.start)
-    kind = "expectation" if kind == "expectation" else "variance" if len(arguments) == 1 else "covariance"
+    kind = (
+        "expectation"
+        if kind == "expectation"
+        else "variance"
+        if len(arguments) == 1
+        else "covariance"
+    )
     inner_power = group.base.is_group(ROUND) and group.sup.text == "2" and kind == "expectation"
     if inner_power and (group.base.inside.kind == "sum") != reader.prefers("where a square stands"):
         arguments, group = (t.Pow(arguments[0], t.TWO),), EMPTY
@@ -199,7 +238,9 @@ def _moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] 
 
 def _continues(factors: Factors, at: int, group: Node) -> bool:
     """Whether E (x − μ)(x − μ)ᵀ goes on past its first bracket."""
-    both_sums = at < len(factors) and group.base.inside.kind == factors[at].base.inside.kind == "sum"
+    both_sums = (
+        at < len(factors) and group.base.inside.kind == factors[at].base.inside.kind == "sum"
+    )
     return both_sums and group.base.is_group(ROUND) and factors[at].base.is_group(ROUND)
 
 
@@ -218,19 +259,35 @@ def _averaged(reader: Interpreter, moment: t.Moment, script: Node) -> Term:
         return moment
     if below.kind == "list" and below.parts[-1].kind == "relation":
         drawn = [*below.parts[:-1], below.parts[-1].parts[0]]
-        below = replace(below.parts[-1], parts=(_list(tuple(drawn), [","] * (len(drawn) - 1)), below.parts[-1].parts[1]))
+        below = replace(
+            below.parts[-1],
+            parts=(_list(tuple(drawn), [","] * (len(drawn) - 1)), below.parts[-1].parts[1]),
+        )
     over: tuple[t.Variable, ...] = ()
     if below.kind == "relation" and below.text == "sim":
         drawn_node, below = below.parts
-        over = variables(outcomes(reader, drawn_node.inside if drawn_node.is_group(ROUND) else drawn_node))
-    elif below.factors[0].base.kind == "name" and not _law(reader, below.factors[0]) and len(below.factors) == 1:
+        over = variables(
+            outcomes(reader, drawn_node.inside if drawn_node.is_group(ROUND) else drawn_node)
+        )
+    elif (
+        below.factors[0].base.kind == "name"
+        and not _law(reader, below.factors[0])
+        and len(below.factors) == 1
+    ) or (below.kind == "list" and all(item.base.kind == "name" for item in below.items)):
         subject, condition = split(below, "|")
-        return replace(moment, over=variables(outcomes(reader, subject)), given=moment.given + outcomes(reader, condition))
-    elif below.kind == "list" and all(item.base.kind == "name" for item in below.items):
-        subject, condition = split(below, "|")
-        return replace(moment, over=variables(outcomes(reader, subject)), given=moment.given + outcomes(reader, condition))
+        return replace(
+            moment,
+            over=variables(outcomes(reader, subject)),
+            given=moment.given + outcomes(reader, condition),
+        )
     if len(below.factors) == 1 and (law := _law(reader, below)):
-        drawn_by = over or variables(tuple(t.Outcome(v, v) for v in reader.scope.get(law[0] + "()").parameters if isinstance(v, t.Variable)))
+        drawn_by = over or variables(
+            tuple(
+                t.Outcome(v, v)
+                for v in reader.scope.get(law[0] + "()").parameters
+                if isinstance(v, t.Variable)
+            )
+        )
         source_law = Chance(law[0], tuple(t.Outcome(v, v) for v in drawn_by), (), law[1])
         if drawn_by and (law[1] or reader.scope.is_defined(source_law)):
             return drafts.Under(replace(moment, over=drawn_by, law=law[0]), source_law)
@@ -240,13 +297,23 @@ def _averaged(reader: Interpreter, moment: t.Moment, script: Node) -> Term:
     except UnreadableError:
         source = t.ZERO
     if isinstance(source, Chance):
-        return drafts.Under(replace(moment, over=over or variables(source.events), given=moment.given + source.given, law=source.law), source)
+        return drafts.Under(
+            replace(
+                moment,
+                over=over or variables(source.events),
+                given=moment.given + source.given,
+                law=source.law,
+            ),
+            source,
+        )
     if isinstance(source, t.Density) and isinstance(source.point, t.Variable):
-        source, over = source.distribution, (source.point,)
+        over, source = (source.point,), source.distribution
     if isinstance(source, t.Distribution) and len(over) == 1:
         return drafts.Under(replace(moment, over=over, law=script.text), source)
     reader.guess(f"{script.text} is some distribution")
-    found = [p for part in t.walk(source) if isinstance(part, Chance) for p in variables(part.events)]
+    found = [
+        p for part in t.walk(source) if isinstance(part, Chance) for p in variables(part.events)
+    ]
     closed = [v for v in found if not (isinstance(v, t.Member) and drafts.is_running(v))]
     return replace(moment, over=over or (tuple(found) if closed == found else ()), law=script.text)
 
@@ -264,13 +331,18 @@ def _operand_law(reader: Interpreter, node: Node) -> Term:
     if reader.scope.get(name).is_array:
         return t.Distribution("categorical", (t.Symbol(name),))
     subject = reader.scope.get(law[0] + "()").parameters or (t.Symbol("x"),)
-    return Chance(law[0], tuple(t.Outcome(v, v) for v in subject if isinstance(v, t.Variable)), (), law[1])
+    return Chance(
+        law[0], tuple(t.Outcome(v, v) for v in subject if isinstance(v, t.Variable)), (), law[1]
+    )
 
 
 def _divergence(reader: Interpreter, node: Node, group: Node) -> Term | None:
     written = node.base.text + ("_" + node.sub.text if node.sub else "")
     doubled = r"\|" in group.inside.separators
-    if not (words.KL_NAME.fullmatch(written) and "kl" in written.lower() or (doubled and written == "D")):
+    if not (
+        (words.KL_NAME.fullmatch(written) and "kl" in written.lower())
+        or (doubled and written == "D")
+    ):
         return None
     if len(group.inside.items) != 2:
         raise UnreadableError("a divergence needs two distributions", group.start)
@@ -287,7 +359,13 @@ def _divergence(reader: Interpreter, node: Node, group: Node) -> Term | None:
 def _entropy(reader: Interpreter, node: Node, group: Node) -> Term | None:
     name, inside = node.base.text, group.inside
     known = reader.scope.get(name)
-    if known.form or known.parameters or known.definitions or node.sub or reader.scope.is_value(name):
+    if (
+        known.form
+        or known.parameters
+        or known.definitions
+        or node.sub
+        or reader.scope.is_value(name)
+    ):
         return None
     if name in ("I", r"\mathbb{I}", "MI") and inside.separators[:1] == [";"]:
         first, rest = split(inside, ";")
@@ -311,5 +389,7 @@ def _entropy(reader: Interpreter, node: Node, group: Node) -> Term | None:
 
 
 def _entropy_of(events: Events, given: Events) -> Term:
-    averaged = bool(given) and all(isinstance(e, t.Outcome) and e.value == e.variable for e in given)
+    averaged = bool(given) and all(
+        isinstance(e, t.Outcome) and e.value == e.variable for e in given
+    )
     return t.Entropy(Chance(t.MODEL, events, given), averaged)

@@ -20,7 +20,7 @@ _ENTRYWISE = (r"\odot", r"\circ", r"\oslash", r"\otimes")
 
 
 class Interpreter:
-    """Reads one formula. Where notation has two meanings, `options` names those to take the other way."""
+    """Reads one formula. `options` names the ambiguities to take the less usual way."""
 
     def __init__(self, scope: Scope, options: frozenset[str] = frozenset()) -> None:
         self.scope, self.options = scope, options
@@ -72,11 +72,17 @@ class Interpreter:
 
     def _sum(self, node: Node) -> Term:
         signed = binders.with_reach(
-            [(part.text, part.inside) if part.kind == "signed" else ("+", part) for part in node.parts]
+            self,
+            [
+                (part.text, part.inside) if part.kind == "signed" else ("+", part)
+                for part in node.parts
+            ],
         )
         if any(part.kind == "dots" for _, part in signed):
             return arrays.sum_with_dots(self, signed)
-        terms = [t.Neg(self.term(part)) if sign == "-" else self.term(part) for sign, part in signed]
+        terms = [
+            t.Neg(self.term(part)) if sign == "-" else self.term(part) for sign, part in signed
+        ]
         return t.Add(tuple(terms)) if len(terms) > 1 else terms[0]
 
     def product(self, factors: Factors) -> Term:
@@ -116,7 +122,12 @@ class Interpreter:
             if factors[at].kind != "operator":
                 unit, at = self.unit(factors, at)
                 units.append(unit)
-            elif units and factors[at].text == r"\cdot" and factors[at + 1 :] and factors[at + 1].kind == "number":
+            elif (
+                units
+                and factors[at].text == r"\cdot"
+                and factors[at + 1 :]
+                and factors[at + 1].kind == "number"
+            ):
                 at += 1
             elif factors[at].text == "/" and units:
                 quotient, at = self._quotient(units, factors, at + 1)
@@ -132,7 +143,11 @@ class Interpreter:
         if at == len(factors):
             raise UnreadableError("nothing follows `/`", factors[-1].start)
         below, at = self.unit(factors, at)
-        more = at < len(factors) and factors[at].kind != "operator" and not calls.is_prefix(factors[at])
+        more = (
+            at < len(factors)
+            and factors[at].kind != "operator"
+            and not calls.is_prefix(factors[at])
+        )
         numeric = isinstance(below, t.Number) and isinstance(units[-1], t.Number)
         usual = not numeric and not factors[at - 1].base.is_group(*BRACKETS)
         if more and usual != self.prefers("how far a slash reaches"):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning.vocabulary import CONSTANT_WORD, INDEX_LETTERS, TRANSPOSES
+from derivations.reader.syntax.commands import words
 from derivations.reader.syntax.tree import EMPTY, ROUND, SQUARE, Node, UnreadableError
 from derivations.terms import Term
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from derivations.reader.meaning.interpreter import Interpreter
 
 _TAGS = re.compile(r"[*+-]|\\dagger|\\perp|\\(text|mathrm|operatorname|mathit)\w*\{.{2,}\}")
+_INDEX_KINDS = words("name number sum signed product scripted script group empty")
 _WHOLE_AXIS = (":", "*", r"\cdot")
 
 
@@ -25,12 +27,16 @@ def is_transpose(script: Node) -> bool:
 def is_power_of_t(reader: Interpreter, base: Term, script: Node) -> bool:
     """Whether the T of γ^T is a number of steps."""
     scope = reader.scope
-    if script.text != "T" or not ("T" in scope.dimensions | scope.values or scope.get("T").introduced):
+    if script.text != "T" or not (
+        "T" in scope.dimensions | scope.values or scope.get("T").introduced
+    ):
         return False
     letters = [drafts.letter_of(part) for part in drafts.free_parts(base)]
     plain = all(name[0] == "\\" and not reader.scope.is_array(name) for name in letters)
     scalar = all(reader.scope.get(name).form == "scalar" for name in letters)
-    return scalar or (plain and not drafts.has(base, t.Transpose, t.Member)) != reader.prefers("T is a power")
+    return scalar or (plain and not drafts.has(base, t.Transpose, t.Member)) != reader.prefers(
+        "T is a power"
+    )
 
 
 def tagged(name: str, mark: str, text: str) -> str:
@@ -45,7 +51,21 @@ def indices(reader: Interpreter, script: Node) -> list[Term]:
     """The indices in a script, or none if it is only a label."""
     found: list[Term] = []
     for item in script.inside.items:
-        if any(part.kind not in ("name", "number", "sum", "signed", "product", "scripted", "script", "group", "empty") for part in item.walk()):
+        if any(
+            part.kind
+            not in (
+                "name",
+                "number",
+                "sum",
+                "signed",
+                "product",
+                "scripted",
+                "script",
+                "group",
+                "empty",
+            )
+            for part in item.walk()
+        ):
             return []
         if item.kind == "product" and all(part.base.kind != "group" for part in item.parts):
             letters = [part.text for part in item.parts if part.kind == "name"]
@@ -118,9 +138,9 @@ def variable(reader: Interpreter, node: Node) -> tuple[t.Variable, Node]:
     if sup and _TAGS.fullmatch(sup.text) and not is_transpose(sup):
         name, sup = tagged(name, "^", sup.text), EMPTY
     elif sup and (raised := _raised_indices(reader, name, sup)):
-        if sup.inside.is_group(SQUARE) and not _runs(reader, raised):
-            name, raised = tagged(name, "^", sup.text), []
-        elif all(isinstance(index, t.Number) for index in raised) and node.sub:
+        if (sup.inside.is_group(SQUARE) and not _runs(reader, raised)) or (
+            all(isinstance(index, t.Number) for index in raised) and node.sub
+        ):
             name, raised = tagged(name, "^", sup.text), []
         elif sup.inside.is_group(SQUARE):
             name += "^{[]}"
@@ -154,7 +174,9 @@ def _raised_indices(reader: Interpreter, name: str, sup: Node) -> list[Term]:
     known = scope.get(drafts.family_key(drafts.indexed(name, t.ONE, raised=1)))
     is_vector = scope.is_array(name) and not drafts.is_capital(name)
     usual = is_vector or counted[1] in ("l", "L", r"\ell") or known.form or known.definitions
-    if scope.get(name).form in ("scalar", "square") or sup.text == "t" and is_vector and "t" not in scope.indices:
+    if scope.get(name).form in ("scalar", "square") or (
+        sup.text == "t" and is_vector and "t" not in scope.indices
+    ):
         return []
     flipped = not scope.get(name).introduced and reader.prefers("a superscript is an index")
     return indices(reader, sup) if bool(usual) != flipped else []
@@ -171,7 +193,11 @@ def named(reader: Interpreter, node: Node) -> Term:
         return reader.raised(axis, node.sup)
     found, sup = variable(reader, node)
     if sup.text == "t" and reader.scope.is_array(drafts.letter_of(found)):
-        sup = EMPTY if drafts.is_capital(drafts.letter_of(found)) and "t" in reader.scope.indices else sup
+        sup = (
+            EMPTY
+            if drafts.is_capital(drafts.letter_of(found)) and "t" in reader.scope.indices
+            else sup
+        )
         return t.Transpose(found) if sup else reader.raised(found, node.sup)
     value = _constant(reader, found, sup) or _value(reader, found)
     if value == t.EULER and sup and sup.parts:
@@ -180,7 +206,11 @@ def named(reader: Interpreter, node: Node) -> Term:
         value = t.Transpose(value)
     if is_transpose(sup) and isinstance(found, t.Member) and len(found.indices) == 2:
         whole = t.Symbol(found.family.name)
-        if drafts.is_capital(whole.name) and drafts.is_running(found) and not reader.scope.about(found).form:
+        if (
+            drafts.is_capital(whole.name)
+            and drafts.is_running(found)
+            and not reader.scope.about(found).form
+        ):
             return t.Entry(t.Transpose(whole), found.indices)
     return reader.raised(value, sup)
 
@@ -206,7 +236,9 @@ def _constant(reader: Interpreter, found: t.Variable, sup: Node) -> Term | None:
     if name in reader.bound or (known.definitions and role != "ones"):
         return None
     length = below[0] if len(below) == 1 else known.size[0] if known.size else None
-    is_i = plain in ("I", r"\mathbb{I}", r"\mathsf{I}") and known.form != "scalar" and len(below) < 3
+    is_i = (
+        plain in ("I", r"\mathbb{I}", r"\mathsf{I}") and known.form != "scalar" and len(below) < 3
+    )
     if role == "identity" or (is_i and not known.tie) or re.fullmatch(r"I_\{.*times.*", plain):
         if len(below) == 2:
             return t.Call("delta", below)
@@ -223,9 +255,9 @@ def _constant(reader: Interpreter, found: t.Variable, sup: Node) -> Term | None:
     if below or known.introduced:
         return None
     if name == "e" and (name not in scope.values or len(sup.text) > 1) and not is_transpose(sup):
-        return t.EULER if sup.text not in ("", "2") or not known.facts and not sup else None
+        return t.EULER if sup.text not in ("", "2") or (not known.facts and not sup) else None
     if name == r"\pi" and name not in scope.values:
-        return t.PI
+        return None if reader.prefers("π is a variable") else t.PI
     return t.INFINITY if name == r"\infty" else None
 
 

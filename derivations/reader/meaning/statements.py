@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, cast
 
 from derivations import terms as t
-from derivations.reader.syntax.tree import CURLY, SQUARE, Node, UnreadableError, product_of
+from derivations.reader.syntax.tree import CURLY, ROUND, SQUARE, Node, UnreadableError, product_of
 from derivations.terms import Term
 
 if TYPE_CHECKING:
@@ -18,7 +18,13 @@ _LEADING = re.compile(r"(?i)if|for|when|where")
 
 def statement(reader: Interpreter, node: Node) -> Term:
     if node.kind == "list":
-        return t.And(tuple(statement(reader, item) for item in node.items))
+        if "or" not in node.separators:
+            return t.And(tuple(statement(reader, item) for item in node.items))
+        if set(node.separators) != {"or"}:
+            raise UnreadableError("put brackets between “and” and “or”", node.start)
+        return t.Or(tuple(statement(reader, item) for item in node.items))
+    if node.is_group(ROUND):
+        return statement(reader, node.inside)
     if node.kind != "relation":
         raise UnreadableError("a condition is expected here", node.start)
     links = zip(node.parts, node.text.split(), node.parts[1:], strict=False)

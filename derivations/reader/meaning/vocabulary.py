@@ -27,7 +27,32 @@ RECIPROCALS = {"sech": "cosh", "sec": "cos", "csc": "sin", "cot": "tan", "coth":
 INVERSES = {"tanh": "artanh", "tan": "arctan", "sigmoid": "logit", "normal_cdf": "normal_quantile"}
 LETTER_FUNCTIONS = {r"\sigma": "sigmoid", r"\Phi": "normal_cdf", r"\Gamma": "gamma"}
 FUNCTION_LETTERS = frozenset(
-    r"f g h F G J L Q R Z u \ell \phi \varphi \psi \Psi \sigma \Phi \Omega \rho \pi \kappa k K".split()
+    [
+        r"f",
+        r"g",
+        r"h",
+        r"F",
+        r"G",
+        r"J",
+        r"L",
+        r"Q",
+        r"R",
+        r"Z",
+        r"u",
+        r"\ell",
+        r"\phi",
+        r"\varphi",
+        r"\psi",
+        r"\Psi",
+        r"\sigma",
+        r"\Phi",
+        r"\Omega",
+        r"\rho",
+        r"\pi",
+        r"\kappa",
+        r"k",
+        r"K",
+    ]
 )
 MOMENTS: dict[str, Literal["expectation", "variance", "covariance"]] = {
     r"\mathbb{E}": "expectation",

@@ -27,14 +27,20 @@ _MOODS: dict[Mood, str] = {
     r"i\.e|that is|equivalent\w*|simplif\w+|reduc\w+|rewrit\w+|rearrang\w+|expand\w*|"
     r"results?|leaves|solving|whence|finally|prove|verify|or",
 }
-_CUE = re.compile("|".join(rf"\b(?P<{mood}>{listed})\b" for mood, listed in _MOODS.items()), re.IGNORECASE)
+_CUE = re.compile(
+    "|".join(rf"\b(?P<{mood}>{listed})\b" for mood, listed in _MOODS.items()), re.IGNORECASE
+)
 _NEAR = re.compile(r"(?i)with|for|at|or|here|as|given|have")
-_NEW_CLAUSE = re.compile(r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|can be \w+( as)?)\W*$")
+_NEW_CLAUSE = re.compile(
+    r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|can be \w+( as)?)\W*$"
+)
 _TO_ZERO = re.compile(
     r"(?i)\b(to|equals?|is|be) (the )?(zero|0)\b|\b(set|setting|equating)\b[^.]{0,60} to ⟦|at the (optimum|m(in|ax)imum)|vanish|stationar|first.order condition|"
     r"critical point|optimality|\b(set|setting|equating) (it|this|them|the \w+) zero"
 )
-_SOLVES = re.compile(r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)")
+_SOLVES = re.compile(
+    r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)"
+)
 _DENIES = re.compile(
     r"(?i)\b(not (true|hold|the case|generally|in general|always|imply|mean|have)|false|wrong|incorrect|"
     r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|whether|cannot|erroneous\w*|fails?)\b"
@@ -43,7 +49,9 @@ _APPROXIMATES = re.compile(
     r"(?i)\b(approximat\w+|taylor|first.order (exp|app)|second.order (exp|app)|ignor\w+|neglect\w*|drop\w*|"
     r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
 )
-_TRAILS = re.compile(r"(?i)\b(where|with|here|in which|since|because|using|for|if|when|provided|as|given)\b")
+_TRAILS = re.compile(
+    r"(?i)\b(where|with|here|in which|since|because|using|for|if|when|provided|as|given)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -65,20 +73,38 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
     """`previous` is the text of the sentence before, which a bare display leans on."""
     before, slot = sentence.before(number), sentence.slots[number]
     if slot.display and not SLOT.sub("", before).strip():
-        before = previous + before
+        before = (
+            previous if not SLOT.search(previous) or _TO_ZERO.search(previous) else ""
+        ) + before
     mood: Mood = "assumes" if sentence.assumed else ""
     for found in _CUE.finditer(before[-400:]):
         rest = SLOT.sub("", found.string[found.end() :])
         inline_only = _NEAR.fullmatch(found[0]) and found.lastgroup != "concludes"
-        if _NEAR.fullmatch(found[0]) and len(re.findall(r"\b(?!and|all|any|that)\w+", rest)) > (1 if found[0] != "or" else 3):
+        if _NEAR.fullmatch(found[0]) and len(re.findall(r"\b(?!and|all|any|that)\w+", rest)) > (
+            1 if found[0] != "or" else 3
+        ):
             continue
-        if inline_only and slot.display and found.string[found.end() :].strip(" :,") and found[0].lower() != "given":
+        if (
+            inline_only
+            and slot.display
+            and found.string[found.end() :].strip(" :,")
+            and found[0].lower() != "given"
+        ):
             continue
         if slot.display and found[0].lower().startswith("satisf") and mood != "assumes":
             continue
         closed = found.lastgroup in ("case", "cites") and slot.display and "," in rest
-        closed = closed or (slot.display and _NEW_CLAUSE.search(rest) and not _TO_ZERO.search(rest))
-        closed = closed or (found.lastgroup in ("imposes", "assumes") and slot.display and "⟦" in found.string[found.end() :] and bool(re.search(r"⟧\W*\w", found.string[found.end() :])) and not re.search(r"⟧\W*(and|or)\W*$", found.string) and not _TO_ZERO.search(found.string))
+        closed = closed or bool(
+            slot.display and _NEW_CLAUSE.search(rest) and not _TO_ZERO.search(rest)
+        )
+        closed = closed or (
+            found.lastgroup in ("imposes", "assumes")
+            and slot.display
+            and "⟦" in found.string[found.end() :]
+            and bool(re.search(r"⟧\W*\w", found.string[found.end() :]))
+            and not re.search(r"⟧\W*(and|or)\W*$", found.string)
+            and not _TO_ZERO.search(found.string)
+        )
         if mood in ("imposes", "assumes") and found[0].lower() in ("have", "for", "with", "write"):
             continue
         mood = "" if closed else found.lastgroup  # type: ignore[assignment]
@@ -87,10 +113,14 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
     since = sentence.after(shown[-1]).partition(f"⟦{number}⟧")[0] if shown else ""
     explains = bool(_TRAILS.match(since.strip(" ,;.(\n"))) and mood != "concludes"
     explains = explains and not (slot.display and _NEW_CLAUSE.search(since))
-    was_trailing = bool(shown) and not since.strip() and cue_of(sentence, shown[-1], previous).trailing
+    was_trailing = (
+        bool(shown) and not since.strip() and cue_of(sentence, shown[-1], previous).trailing
+    )
     return Cue(
         "assumes" if sentence.assumed else mood,
-        to_zero=bool(_TO_ZERO.search(("" if SLOT.search(previous[-12:]) else previous[-200:]) + before)),
+        to_zero=bool(
+            _TO_ZERO.search(("" if SLOT.search(previous[-12:]) else previous[-200:]) + before)
+        ),
         solves=bool(_SOLVES.search(before)),
         denied=bool(_DENIES.search(around)) or sentence.text.rstrip().endswith("?"),
         loose=bool(_APPROXIMATES.search(around)),

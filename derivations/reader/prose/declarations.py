@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.meaning import Interpreter
 from derivations.reader.passages import SLOT, Sentence
 from derivations.reader.prose import formulas, phrases
 from derivations.reader.prose.descriptions import Description
@@ -18,7 +17,9 @@ from derivations.terms import Term
 
 CASE_SENTENCES = 1
 """For how many more sentences "if A is symmetric" still counts."""
-_CONDITIONAL = re.compile(r"(?i)\b(if|when|whenever|unless|case|whether|example|instance)\b(?!.*\b(let|assume|suppose)\b)")
+_CONDITIONAL = re.compile(
+    r"(?i)\b(if|when|whenever|unless|case|whether|example|instance)\b(?!.*\b(let|assume|suppose)\b)"
+)
 
 
 class Declarer:
@@ -33,7 +34,9 @@ class Declarer:
         named: dict[int, list[Term]] = {}
         for number, slot in enumerate(sentence.slots):
             with suppress(UnreadableError):
-                if slot.chain.signs and formulas.declare(scope, slot.chain, None):
+                if slot.chain.signs and formulas.declare(
+                    scope, slot.chain, self._law_after(sentence, number)
+                ):
                     done.add(number)
             with suppress(UnreadableError):
                 if not slot.display and (found := self._subjects(sentence, number)):
@@ -43,7 +46,11 @@ class Declarer:
             subjects = [name for number in mention.slots for name in named[number]] or self.last
             if set(mention.slots) & declaring and re.match(r",? which", mention.predicate):
                 continue
-            if not mention.slots and len(subjects) > 1 and mention.predicate.startswith((" is", " has")):
+            if (
+                not mention.slots
+                and len(subjects) > 1
+                and mention.predicate.startswith((" is", " has"))
+            ):
                 continue
             lasting = CASE_SENTENCES if _CONDITIONAL.search(mention.lead[-80:]) else None
             with suppress(UnreadableError):
@@ -53,6 +60,14 @@ class Declarer:
             self.last = []
         self._conventions(sentence, named)
         return done
+
+    def _law_after(self, sentence: Sentence, number: int) -> str:
+        """The q of "z ∼ N(m, v) under q"."""
+        if named := re.match(r" ?under ⟦(\d+)⟧", sentence.after(number)):
+            law = sentence.slots[int(named[1])].chain.sides[0].latex
+        else:
+            law = sentence.slots[number].chain.trail.strip().removeprefix("under ")
+        return law if re.fullmatch(r"[qQr]", law) else t.MODEL
 
     def _subjects(self, sentence: Sentence, number: int) -> list[Term]:
         chain = sentence.slots[number].chain
@@ -64,7 +79,10 @@ class Declarer:
 
     def _conventions(self, sentence: Sentence, named: dict[int, list[Term]]) -> None:
         scope, text = self.scope, sentence.text
-        scope.talk |= {found[0].lower()[:6] for found in phrases.TALK.finditer(phrases.NEGATED.sub("", text))}
+        said = phrases.NEGATED.sub(
+            "", " ".join([text, *(slot.chain.trail for slot in sentence.slots)])
+        )
+        scope.talk |= {found[0].lower()[:6] for found in phrases.TALK.finditer(said)}
         if prepared := phrases.PREPARED.search(text):
             scope.prepared = prepared[2]
         marks = any(sign.name == "propto" for slot in sentence.slots for sign in slot.chain.signs)
@@ -83,5 +101,8 @@ class Declarer:
             if [sign.name for sign in chain.signs] == ["in"]:
                 with suppress(UnreadableError):
                     for subject in formulas.subjects(self.scope, chain.sides[0].tree):
-                        if isinstance(subject, t.Variable) and not self.scope.get(drafts.key(subject)).form:
+                        if (
+                            isinstance(subject, t.Variable)
+                            and not self.scope.get(drafts.key(subject)).form
+                        ):
                             formulas.place_in(self.scope, subject, chain.sides[1].tree, None)

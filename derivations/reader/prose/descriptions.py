@@ -17,17 +17,25 @@ from derivations.reader.syntax.tree import Node
 from derivations.terms import Term
 
 _LIST = r"((?:(?:the \w+ )?⟦\d+⟧(?:, and |, | and )?)+)"
-_SIZE = re.compile(rf"(?i)\b(?:sizes?|length|dimensions?|shapes?|dimensionality) {_LIST}|⟦(\d+)⟧-(?:dim\w*|vectors?)")
+_SIZE = re.compile(
+    rf"(?i)\b(?:sizes?|length|dimensions?|shapes?|dimensionality) {_LIST}|⟦(\d+)⟧-(?:dim\w*|vectors?)"
+)
 _INDEPENDENT_OF = re.compile(rf"(?i)(independent (?:of|from)|uncorrelated with) (?:both )?{_LIST}")
 _GIVEN = re.compile(rf"(?i)(?:given|conditional(?:ly)? on|conditioned on) {_LIST}")
-_MEAN = re.compile(r"(?i)\b(?:mean|expectation|expected value)(?: vector| of)? (?:⟦(\d+)⟧|(zero|0))|\b(zero)[ -]mean|cent(e?red)")
+_MEAN = re.compile(
+    r"(?i)\b(?:mean|expectation|expected value)(?: vector| of)? (?:⟦(\d+)⟧|(zero|0))|\b(zero)[ -]mean|cent(e?red)"
+)
 _SPREAD = re.compile(
     r"(?i)\b(?:(?:co)?variance(?: matrix| of)?|(standard deviation)) (?:⟦(\d+)⟧|(one|1))|\b(unit) variance"
 )
-_DRAWN = re.compile(r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|are|be)(?: an?| the)? ⟦(\d+)⟧")
+_DRAWN = re.compile(
+    r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|are|be)(?: an?| the)? ⟦(\d+)⟧"
+)
 _STACKING = re.compile(r"(?i)\b(row|column)s?\b(?![ -](vector|rank|space))")
 _UNIFORM = re.compile(r"(?i)uniform\w*(?: \w+){0,2} (?:on|over|from|in)(?: the \w+)? ⟦(\d+)⟧")
-_NAMED_LAW = re.compile(rf"(?i)\b(bernoulli|poisson|exponential)(?:ly)?\b.*?\b(parameter|probabilit(?:y|ie)|rate|mean)s? {_LIST}")
+_NAMED_LAW = re.compile(
+    rf"(?i)\b(bernoulli|poisson|exponential)(?:ly)?\b.*?\b(parameter|probabilit(?:y|ie)|rate|mean)s? {_LIST}"
+)
 _PARTS = re.compile(r"(?i)\b(entries|elements|components|rows|columns|sizes?|length|dimension)\b")
 _BETWEEN = re.compile(r"(?i)(strictly )?between (?:⟦(\d+)⟧|0|zero) and (?:⟦(\d+)⟧|1|one)")
 _BY = re.compile(r"⟦(\d+)⟧(?:-by-| by )⟦(\d+)⟧")
@@ -48,7 +56,9 @@ class Description:
         self.own = phrases.OTHER_THING.sub("", self.whole).strip(" ,")
         verbless = re.sub(r"(?i)^\W*(for|as|to be)\b", "", phrases.NEGATED.sub("", predicate))
         self.heads = [phrases.HEAD_ENDS.split(verbless)[0].strip(" ,"), noun]
-        self.of_parts = bool(re.search(r"(?i)(entries|elements|columns|rows) of( the matrix)? $", self.mention.lead))
+        self.of_parts = bool(
+            re.search(r"(?i)(entries|elements|columns|rows) of( the matrix)? $", self.mention.lead)
+        )
 
     def _tree(self, number: str | int) -> Node:
         sides = self.sentence.slots[int(number)].chain.sides
@@ -82,7 +92,9 @@ class Description:
 
     def _describe(self, subject: Term, place: int, count: int) -> None:
         key = drafts.key(subject)
-        introduces = re.search(r"(?i)\b(let|consider|denote by|given|fix)( \w+){0,4} $", self.mention.lead)
+        introduces = re.search(
+            r"(?i)\b(let|consider|denote by|given|fix)( \w+){0,4} $", self.mention.lead
+        )
         known = self.scope.renew(key) if introduces else self.scope.record(key)
         left = self.own
         if not self.of_parts:
@@ -93,8 +105,14 @@ class Description:
             left = self._chance(subject, known, left, place)
         if (stacking := _STACKING.search(left)) and drafts.is_capital(key):
             known.stacking = "row" if stacking[1].lower() == "row" else "column"
-        elif stacking and (whole := [name for name in self._names(self.whole) if drafts.is_capital(drafts.key(name))]):
-            self.scope.record(drafts.key(whole[0])).stacking = "row" if stacking[1].lower() == "row" else "column"
+        elif stacking and (
+            whole := [
+                name for name in self._names(self.whole) if drafts.is_capital(drafts.key(name))
+            ]
+        ):
+            self.scope.record(drafts.key(whole[0])).stacking = (
+                "row" if stacking[1].lower() == "row" else "column"
+            )
         if self.mention.predicate:
             known.introduced = True
         if known.role in ("identity", "ones", "zeros", "basis") or known.role in t.BUILTINS:
@@ -102,7 +120,9 @@ class Description:
         left = re.sub(r"(?i)\b(satisf\w+|such that) ⟦(\d+)⟧", self._unless_relation, left)
         if constraint := phrases.CONSTRAINS.search(left):
             known.doubt = f"“{constraint[0]}”"
-        elif phrases.TIES.search(left) or (self._names(left) and not known.stacking and not _PARTS.search(left)):
+        elif phrases.TIES.search(left) or (
+            self._names(left) and not known.stacking and not _PARTS.search(left)
+        ):
             known.tie = f"“{SLOT.sub('…', self.whole)}”"
 
     def _unless_relation(self, found: re.Match[str]) -> str:
@@ -111,16 +131,29 @@ class Description:
     def _role(self, subject: Term, known: Known, left: str) -> str:
         is_call = isinstance(subject, t.Apply)
         for role, phrase in phrases.ROLES.items():
-            within = self.heads if role in ("law", "function", "sigmoid", "softmax", "relu") else [self.whole]
+            within = (
+                self.heads
+                if role in ("law", "function", "sigmoid", "softmax", "relu")
+                else [self.whole]
+            )
             if role in ("identity", "zeros"):
                 within = self.heads
             if not any(phrase.search(words) for words in within):
                 continue
             is_function = role not in ("identity", "ones", "zeros", "basis")
             has_value = known.form is not None and known.role != "function" and not is_call
-            if is_function and (has_value or (role == "function" and "function of" in self.whole and not is_call)):
+            if is_function and (
+                has_value or (role == "function" and "function of" in self.whole and not is_call)
+            ):
                 continue
-            if role == "law" and drafts.bare_letter(drafts.key(subject)) not in ("p", "q", "P", "Q", r"\pi", "r"):
+            if role == "law" and drafts.bare_letter(drafts.key(subject)) not in (
+                "p",
+                "q",
+                "P",
+                "Q",
+                r"\pi",
+                "r",
+            ):
                 role = "function"
             if not known.parameters and (role != "function" or not known.role):
                 known.role = role
@@ -133,15 +166,28 @@ class Description:
         return left
 
     def _shape(self, subject: Term, known: Known, place: int, count: int) -> None:
-        if isinstance(subject, t.Apply) and known.role or known.role in ("function", "entrywise", "law"):
+        if (isinstance(subject, t.Apply) and known.role) or known.role in (
+            "function",
+            "entrywise",
+            "law",
+        ):
             return
         size = self._size(place, count)
-        forms = (form for head in self.heads for form, phrase in phrases.FORMS.items() if phrase.search(head))
+        forms = (
+            form
+            for head in self.heads
+            for form, phrase in phrases.FORMS.items()
+            if phrase.search(head)
+        )
         form = next(forms, None)
         if size and not known.size and (len(size) == 2 or form != "matrix"):
             formulas.set_shape(known, size)
             known.form = "row" if form == "row" else known.form
-        elif form and not known.size and (form != "scalar" or not drafts.is_bold(drafts.key(subject))):
+        elif (
+            form
+            and not known.size
+            and (form != "scalar" or not drafts.is_bold(drafts.key(subject)))
+        ):
             if known.form is None or form == "square":
                 known.form, known.introduced, known.section = form, True, self.scope.section
         for number in re.findall(r"(?i)\b(?:in|values) ⟦(\d+)⟧", self.own):
@@ -150,18 +196,32 @@ class Description:
 
     def _size(self, place: int, count: int) -> tuple[Term, ...]:
         if by := _BY.search(self.mention.lead[-40:] + self.own):
-            return tuple(size for number in by.groups() for size in formulas.sizes(self.scope, self._tree(number)))
-        crossed = [n for n in SLOT.findall(self.own) if any(f.text == r"\times" for f in self._tree(n).factors)]
+            return tuple(
+                size
+                for number in by.groups()
+                for size in formulas.sizes(self.scope, self._tree(number))
+            )
+        crossed = [
+            n
+            for n in SLOT.findall(self.own)
+            if any(f.text == r"\times" for f in self._tree(n).factors)
+        ]
         stated = _SIZE.search(self.own)
         numbers = crossed or (SLOT.findall(stated[0]) if stated else [])
         if not numbers:
             return ()
-        return formulas.sizes(self.scope, self._tree(numbers[place if len(numbers) == count else 0]))
+        return formulas.sizes(
+            self.scope, self._tree(numbers[place if len(numbers) == count else 0])
+        )
 
     def _properties(self, subject: t.Variable, known: Known, left: str) -> str:
         add, key = partial(self.scope.add, lasting=self.lasting), drafts.key(subject)
-        may_be_matrix = known.form in ("matrix", "square") or (known.form is None and (drafts.is_capital(key)))
-        left = re.sub(r"(?i)\bpositive diagonal( entries| elements)?", "diagonal, positive definite", left)
+        may_be_matrix = known.form in ("matrix", "square") or (
+            known.form is None and (drafts.is_capital(key))
+        )
+        left = re.sub(
+            r"(?i)\bpositive diagonal( entries| elements)?", "diagonal, positive definite", left
+        )
         is_oblong = len(set(known.size)) == 2
         for name, phrase in phrases.PROPERTIES.items():
             if phrase.search(self.denied):
@@ -169,7 +229,9 @@ class Description:
             found = phrase.search(left)
             if not found or (name not in ("simplex", "integer") and not may_be_matrix):
                 continue
-            if "covariance" in found[0].lower() and not any(phrase.search(head) for head in self.heads):
+            if "covariance" in found[0].lower() and not any(
+                phrase.search(head) for head in self.heads
+            ):
                 continue
             if is_oblong and name == "orthogonal":
                 name = "orthonormal_columns"
@@ -179,21 +241,35 @@ class Description:
             if "orthogonal proj" in found[0].lower():
                 add(t.Property(subject, "symmetric"))
             known.introduced, left = True, phrase.sub("", left)
-            known.form = known.form or ("vector" if name == "simplex" else "scalar" if name == "integer" else "matrix")
+            known.form = known.form or (
+                "vector" if name == "simplex" else "scalar" if name == "integer" else "matrix"
+            )
         for sign, phrase in phrases.SIGNS.items():
-            if phrase.search(left) and not (may_be_matrix and "entries" not in left + self.mention.lead[-20:] and known.form):
-                if "variance" not in phrase.findall(left)[0] and not any(map(phrases.RANDOM.search, self.heads[:1] * ("varian" in left))):
+            if phrase.search(left) and not (
+                may_be_matrix and "entries" not in left + self.mention.lead[-20:] and known.form
+            ):
+                if "variance" not in phrase.findall(left)[0] and not any(
+                    map(phrases.RANDOM.search, self.heads[:1] * ("varian" in left))
+                ):
                     add(t.Relation(subject, sign, t.ZERO))  # type: ignore[arg-type]
                     known.introduced, left = True, phrase.sub("", left)
-        if any(map(phrases.BINARY.search, self.heads)) and not any(isinstance(f.statement, t.Within) for f in known.facts):
+        if any(map(phrases.BINARY.search, self.heads)) and not any(
+            isinstance(f.statement, t.Within) for f in known.facts
+        ):
             add(t.Within(subject, t.Choices((t.ZERO, t.ONE))), guesses=(f"{key} is 0 or 1",))
         if between := _BETWEEN.search(left):
-            ends = (self._value(number) if number else usual for number, usual in zip(between.groups()[1:], (t.ZERO, t.ONE), strict=True))
-            add(t.Within(subject, t.Interval(*ends, bool(between[1]), bool(between[1]))))  # type: ignore[call-arg]
+            lower, upper = (
+                self._value(number) if number else usual
+                for number, usual in zip(between.groups()[1:], (t.ZERO, t.ONE), strict=True)
+            )
+            add(t.Within(subject, t.Interval(lower, upper, bool(between[1]), bool(between[1]))))
             known.form, left = known.form or "scalar", _BETWEEN.sub("", left)
         if phrases.UNIT.search(left):
             add(t.Relation(t.Mul((t.Transpose(subject), subject)), "=", t.ONE))
-            known.form, left = known.form or "vector", phrases.UNIT.sub("", left).replace("normali", "")
+            known.form, left = (
+                known.form or "vector",
+                phrases.UNIT.sub("", left).replace("normali", ""),
+            )
         if phrases.SUMS_TO_ONE.search(self.whole):
             add(self._total(subject))
         if re.search(r"(?i)\bone-hot", left) and isinstance(subject, t.Symbol):
@@ -203,24 +279,39 @@ class Description:
     def _total(self, subject: t.Variable) -> Term:
         if isinstance(subject, t.Member) and isinstance(index := subject.indices[-1], t.Symbol):
             return t.Relation(t.Sum(subject, index, t.Range(t.ONE, drafts.UNBOUNDED)), "=", t.ONE)
-        if any(isinstance(f.statement, t.Property) for f in self.scope.get(drafts.key(subject)).facts):
+        if any(
+            isinstance(f.statement, t.Property) for f in self.scope.get(drafts.key(subject)).facts
+        ):
             return t.Property(subject, "simplex")
-        return t.Relation(t.Mul((t.Transpose(drafts.Filled("ones", r"\mathbf{1}")), subject)), "=", t.ONE)
+        return t.Relation(
+            t.Mul((t.Transpose(drafts.Filled("ones", r"\mathbf{1}")), subject)), "=", t.ONE
+        )
 
     def _chance(self, subject: t.Variable, known: Known, left: str, place: int) -> str:
         scope, words = self.scope, self.whole
         mean, spread = self._moments()
-        is_random = any(map(phrases.RANDOM.search, self.heads)) or phrases.STANDARD.search(words)
-        is_random = is_random and not re.search(r"(?i)varian|deviation|level|precision|scale|dimension|parameter", self.mention.noun + self.heads[0].replace("random varia", ""))
+        is_random = any(map(phrases.RANDOM.search, self.heads)) or bool(
+            phrases.STANDARD.search(words)
+        )
+        is_random = is_random and not re.search(
+            r"(?i)varian|deviation|level|precision|scale|dimension|parameter",
+            self.mention.noun + self.heads[0].replace("random varia", ""),
+        )
         if any(map(phrases.FIXED.search, self.heads)) or scope.is_defined(subject):
             return left
-        drawn = [law for number in _DRAWN.findall(words) if isinstance(law := self._law_in(number), t.Distribution)]
+        drawn = [
+            law
+            for number in _DRAWN.findall(words)
+            if isinstance(law := self._law_in(number), t.Distribution)
+        ]
         if named := _NAMED_LAW.search(words):
             numbers = SLOT.findall(named[3])
             name, value = named[1].lower(), self._value(numbers[min(place, len(numbers) - 1)])
             value = t.Div(t.ONE, value) if (name, named[2]) == ("exponential", "mean") else value
             drawn.append(t.Distribution(name, (value,)))  # type: ignore[arg-type]
-        elif (uniform := _UNIFORM.search(words)) and len(ends := self._tree(uniform[1]).inside.items) == 2:
+        elif (uniform := _UNIFORM.search(words)) and len(
+            ends := self._tree(uniform[1]).inside.items
+        ) == 2:
             drawn.append(t.Distribution("uniform", tuple(map(Interpreter(scope).term, ends))))
         elif phrases.STANDARD.search(words) and not drawn:
             unit = drafts.Filled("identity", "I") if scope.is_array(drafts.key(subject)) else t.ONE
@@ -231,7 +322,9 @@ class Description:
             formulas.distribute(scope, subject, drawn[0])
         elif is_random or mean is not None or spread is not None:
             formulas.moments(scope, subject, mean, spread)
-            if re.search(r"(?i)gaussian|normal|uniform|bernoulli|poisson|binomial|exponential", words):
+            if re.search(
+                r"(?i)gaussian|normal|uniform|bernoulli|poisson|binomial|exponential", words
+            ):
                 known.doubt = "its distribution"
         else:
             return left

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning import Interpreter, chances, names, statements
 from derivations.reader.scope import Form, Known, Scope
 from derivations.reader.syntax.chains import Chain
-from derivations.reader.syntax.tree import EMPTY, ROUND, Node, UnreadableError, product_of, scripted
+from derivations.reader.syntax.tree import ROUND, Node, UnreadableError, product_of
 from derivations.terms import Term
 
 _SETS = re.compile(r"(?:\\math\w+|\\bm)\{([RNZS])\}|([RNZ])")
@@ -19,8 +18,8 @@ _INDEX = t.Symbol("i")
 
 
 def subjects(scope: Scope, tree: Node) -> list[Term]:
-    """The names that a tree lists; x_1, …, x_N is the one name x_i. None if it is more than names."""
-    if tree.base.is_group(r"\{ \}", ROUND) and not tree.base.inside.kind == "sum":
+    """The names that a tree lists, if that is all it does; x_1, …, x_N is the one name x_i."""
+    if tree.base.is_group(r"\{ \}", ROUND) and tree.base.inside.kind != "sum":
         if tree.sup.inside.kind == "name" and tree.sub:
             scope.dimensions.add(tree.sup.text)
         return subjects(scope, tree.base.inside)
@@ -34,14 +33,25 @@ def subjects(scope: Scope, tree: Node) -> list[Term]:
         return listed
     runs = [name for name in listed if isinstance(name, t.Member)]
     for member in runs:
-        scope.dimensions |= {i.name for i in member.indices[-1:] if isinstance(i, t.Symbol) and i.name not in scope.indices}
-    general = (drafts.indexed(m.family.name, *m.indices[:-1], _INDEX, raised=drafts.stem_of(m).raised) for m in runs)
+        scope.dimensions |= {
+            i.name
+            for i in member.indices[-1:]
+            if isinstance(i, t.Symbol) and i.name not in scope.indices
+        }
+    general = (
+        drafts.indexed(m.family.name, *m.indices[:-1], _INDEX, raised=drafts.stem_of(m).raised)
+        for m in runs
+    )
     return list(dict.fromkeys(general))
 
 
 def _subject(scope: Scope, item: Node) -> Term | None:
     first, *rest = item.factors
-    if first.base.kind not in ("name", "word") or len(rest) > 1 or (rest and not rest[0].is_group(ROUND)):
+    if (
+        first.base.kind not in ("name", "word")
+        or len(rest) > 1
+        or (rest and not rest[0].is_group(ROUND))
+    ):
         return None
     reader = Interpreter(scope)
     variable, power = names.variable(reader, first)
@@ -61,9 +71,13 @@ def _called(reader: Interpreter, item: Node, variable: t.Variable) -> Term | Non
         value = t.ZERO
     if isinstance(value, drafts.Chance):
         return value
-    if isinstance(value, t.Density | t.Distribution | t.Moment) or item.factors[0].kind == "word" and isinstance(value, t.Call):
+    if isinstance(value, t.Density | t.Distribution | t.Moment) or (
+        item.factors[0].kind == "word" and isinstance(value, t.Call)
+    ):
         return None
-    return t.Apply(t.Function(drafts.key(variable)), value.arguments if isinstance(value, t.Apply) else ())
+    return t.Apply(
+        t.Function(drafts.key(variable)), value.arguments if isinstance(value, t.Apply) else ()
+    )
 
 
 def sizes(scope: Scope, tree: Node) -> tuple[Term, ...]:
@@ -112,7 +126,11 @@ def place_in(scope: Scope, subject: Term, space: Node, lasting: int | None) -> N
         subject = subject.base
     known = scope.renew(drafts.key(subject))
     marks = " ".join((space.sub.text, space.sup.text))
-    size = sizes(scope, space.sup.inside) if space.sup and re.search(r"\w", space.sup.text.replace(r"\geq", "").strip("+*0>=")) else ()
+    size = (
+        sizes(scope, space.sup.inside)
+        if space.sup and re.search(r"\w", space.sup.text.replace(r"\geq", "").strip("+*0>="))
+        else ()
+    )
     kind = _SETS.fullmatch(space.base.text) if space.base.kind == "name" else None
     if kind:
         letter = kind[1] or kind[2]
@@ -123,7 +141,7 @@ def place_in(scope: Scope, subject: Term, space: Node, lasting: int | None) -> N
         known.form, known.introduced = "vector", True
         scope.add(t.Property(subject, "simplex"), lasting)
     elif domain := statements.domain(Interpreter(scope), space.base):
-        if not known.is_array and not drafts.is_bold(drafts.key(subject)) or size:
+        if (not known.is_array and not drafts.is_bold(drafts.key(subject))) or size:
             _reshape(scope, subject, size)
         within(scope, subject, domain, lasting)
     elif not (space.base.kind == "name" and space.base.text.startswith(r"\mathcal")):
@@ -148,7 +166,16 @@ def _facts_of_set(letter: str, marks: str, subject: Term) -> list[Term]:
     strict = "++" in marks or re.search(r">(?!=)", marks)
     signed = strict or "+" in marks or ">=" in marks
     if letter == "S":
-        return [t.Property(subject, "positive_definite" if strict else "positive_semidefinite" if signed else "symmetric")]
+        return [
+            t.Property(
+                subject,
+                "positive_definite"
+                if strict
+                else "positive_semidefinite"
+                if signed
+                else "symmetric",
+            )
+        ]
     facts: list[Term] = [t.Property(subject, "integer")] if letter != "R" else []
     if signed or letter == "N":
         facts.append(t.Relation(subject, ">=" if "0" in marks and not strict else ">", t.ZERO))
@@ -167,7 +194,7 @@ def within(scope: Scope, subject: Term, domain: t.Domain, lasting: int | None) -
     scope.add(t.Within(subject, domain), lasting)
 
 
-def declare(scope: Scope, chain: Chain, lasting: int | None) -> bool:
+def declare(scope: Scope, chain: Chain, law: str) -> bool:
     """Record what a chain declares, and say whether that is all there is to it."""
     signs = [sign.name for sign in chain.signs]
     first, last = chain.sides[0].tree, chain.sides[-1].tree
@@ -176,7 +203,7 @@ def declare(scope: Scope, chain: Chain, lasting: int | None) -> bool:
     elif signs[-1:] == ["in"]:
         for subject in subjects(scope, first):
             if not isinstance(subject, drafts.Chance):
-                place_in(scope, subject, last, lasting)
+                place_in(scope, subject, last, None)
         return len(signs) == 1
     elif signs == ["="] and len(last.items) > 2 and any(item.kind == "dots" for item in last.items):
         span = statements.domain(Interpreter(scope), Node("group", r"\{ \}", (last,)))
@@ -184,7 +211,13 @@ def declare(scope: Scope, chain: Chain, lasting: int | None) -> bool:
             scope.renew(drafts.key(subject)).form = "scalar"
             within(scope, subject, span or t.REALS, None)
     elif signs == ["sim"]:
-        _distributed(scope, first, last, "iid" in re.sub(r"\W", "", "".join(token.text for token in chain.signs[0].tokens)))
+        _distributed(
+            scope,
+            first,
+            last,
+            "iid" in re.sub(r"\W", "", "".join(token.text for token in chain.signs[0].tokens)),
+            law,
+        )
     elif signs == ["perp"]:
         second, given = chances.split(last, "|")
         independent(scope, subjects(scope, first), subjects(scope, second), subjects(scope, given))
@@ -201,7 +234,11 @@ def _mapping(scope: Scope, name: Node, target: Node) -> None:
     for subject in subjects(scope, name):
         known = scope.renew(drafts.key(subject))
         known.role, known.introduced = known.role or "function", True
-        if _SETS.fullmatch(target.base.text) and target.sup.inside.kind in ("name", "product", "number"):
+        if _SETS.fullmatch(target.base.text) and target.sup.inside.kind in (
+            "name",
+            "product",
+            "number",
+        ):
             set_shape(known, sizes(scope, target.sup.inside))
 
 
@@ -209,22 +246,51 @@ def make_random(scope: Scope, subject: Term) -> None:
     if isinstance(subject, t.Variable):
         known = scope.record(drafts.key(subject))
         known.introduced = True
-        if not any(fact.section == scope.section and isinstance(fact.statement, t.Random | t.Distributed) and drafts.key(fact.statement.variable) == drafts.key(subject) for fact in known.facts):
+        if not any(
+            fact.section == scope.section
+            and isinstance(fact.statement, t.Random | t.Distributed)
+            and drafts.key(fact.statement.variable) == drafts.key(subject)
+            for fact in known.facts
+        ):
             scope.add(t.Random(subject))
 
 
-def distribute(scope: Scope, subject: t.Variable, law: t.Distribution, given: Sequence[Term] = (), name: str = t.MODEL) -> None:
+def distribute(
+    scope: Scope,
+    subject: t.Variable,
+    law: t.Distribution,
+    given: Sequence[Term] = (),
+    name: str = t.MODEL,
+) -> None:
     key = drafts.key(subject)
-    scope.withdraw(key, lambda old: isinstance(old, t.Random | t.Distributed) and drafts.key(old.variable) == key and old.law == name)
+    scope.withdraw(
+        key,
+        lambda old: (
+            isinstance(old, t.Random | t.Distributed)
+            and drafts.key(old.variable) == key
+            and old.law == name
+        ),
+    )
     known = scope.record(key)
     known.introduced = known.independent = True
-    scope.add(t.Distributed(subject, law, tuple(v for v in given if isinstance(v, t.Variable)), name))
+    scope.add(
+        t.Distributed(subject, law, tuple(v for v in given if isinstance(v, t.Variable)), name)
+    )
 
 
-def independent(scope: Scope, first: Sequence[Term], second: Sequence[Term], given: Sequence[Term] = ()) -> None:
-    groups = [tuple(name for name in group if isinstance(name, t.Variable)) for group in (first, second, given)]
-    if groups[0] and groups[1] and not {drafts.key(v) for v in groups[0]} & {drafts.key(v) for v in groups[1]}:
-        scope.add(t.Independent(*groups))
+def independent(
+    scope: Scope, first: Sequence[Term], second: Sequence[Term], given: Sequence[Term] = ()
+) -> None:
+    groups = [
+        tuple(name for name in group if isinstance(name, t.Variable))
+        for group in (first, second, given)
+    ]
+    if (
+        groups[0]
+        and groups[1]
+        and not {drafts.key(v) for v in groups[0]} & {drafts.key(v) for v in groups[1]}
+    ):
+        scope.add(t.Independent(groups[0], groups[1], groups[2]))
 
 
 def moments(scope: Scope, subject: Term, mean: Term | None, variance: Term | None) -> None:
@@ -234,7 +300,7 @@ def moments(scope: Scope, subject: Term, mean: Term | None, variance: Term | Non
             scope.add(t.Relation(t.Moment(kind, (subject,)), "=", value))  # type: ignore[arg-type]
 
 
-def _distributed(scope: Scope, left: Node, right: Node, iid: bool) -> None:
+def _distributed(scope: Scope, left: Node, right: Node, iid: bool, under: str) -> None:
     drawn, given = chances.split(left, "|")
     reader = Interpreter(scope)
     for subject in subjects(scope, drawn):
@@ -250,7 +316,7 @@ def _distributed(scope: Scope, left: Node, right: Node, iid: bool) -> None:
             law = t.ZERO
         law = law.distribution if isinstance(law, t.Density) else law
         if isinstance(law, t.Distribution) and isinstance(subject, t.Variable):
-            distribute(scope, subject, law, subjects(scope, given))
+            distribute(scope, subject, law, subjects(scope, given), under)
             known.doubt = known.doubt or next(iter(reader.guesses), "")
         elif isinstance(law, t.Apply) or law == t.ZERO:
             known.doubt = "its distribution"

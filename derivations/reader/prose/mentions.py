@@ -30,13 +30,19 @@ _PREDICATE = re.compile(
     r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|ranges?|lies?|in ⟦|of (size|shape|length|dim\w+)|"
     r"symmetric|positive|invertible|independent\w*|i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
 )
-_SINGULAR = re.compile(r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b")
-_DENOTED = re.compile(r"(?i)\b(?:denot(?:e|ing)|writ(?:e|ing)) ((?:the|an?|its) [^,.;]{3,80}?) (?:by|as|with) ((?:⟦\d+⟧(?:, | and )?)+)")
+_SINGULAR = re.compile(
+    r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b"
+)
+_DENOTED = re.compile(
+    r"(?i)\b(?:denot(?:e|ing)|writ(?:e|ing)) ((?:the|an?|its) [^,.;]{3,80}?) (?:by|as|with) ((?:⟦\d+⟧(?:, | and )?)+)"
+)
 _EVERY = re.compile(
     r"(?i)[(,;] ?(?:where |and |with )?(?:all|both)(?: three| four| of them| of which)?(?: \w+s)?(?: are| being| assumed)? "
     r"(?P<what>(?:strictly )?(?:positive|non-?negative|real|independent|fixed|constant|symmetric|invertible)[^,.;)]*)"
 )
-_PRONOUN = re.compile(r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|their entries)(?= (are|is|have|has|sum)\b)")
+_PRONOUN = re.compile(
+    r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|their entries)(?= (are|is|have|has|sum)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -58,15 +64,34 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
     groups: list[list[re.Match[str]]] = []
     for match in found:
         if groups and _COORDINATION.fullmatch(text, groups[-1][-1].end(), match.start()):
-            is_new = _is_argument(text, groups[-1][0]) and _SINGULAR.match(text, match.end())
+            is_new: object = _is_argument(text, groups[-1][0]) and _SINGULAR.match(
+                text, match.end()
+            )
             link = text[groups[-1][-1].end() : match.start()]
-            is_object = re.search(r"(?i)\b(has|have|is|are|uses?|gives?|with|for|of) $", text[max(0, groups[-1][0].start() - 8) : groups[-1][0].start()])
-            is_new = is_new or (is_object and (re.search(r"\b(the|an?) ", link) or link.startswith(", and") and len(groups[-1]) == 1))
-            if not is_new and not (_is_argument(text, groups[-1][0]) and text[groups[-1][-1].end()] == "," and _PREDICATE.match(text, match.end())):
+            is_object = re.search(
+                r"(?i)\b(has|have|is|are|uses?|gives?|with|for|of) $",
+                text[max(0, groups[-1][0].start() - 8) : groups[-1][0].start()],
+            )
+            is_new = is_new or (
+                is_object
+                and (
+                    re.search(r"\b(the|an?) ", link)
+                    or (link.startswith(", and") and len(groups[-1]) == 1)
+                )
+            )
+            if not is_new and not (
+                _is_argument(text, groups[-1][0])
+                and text[groups[-1][-1].end()] == ","
+                and _PREDICATE.match(text, match.end())
+            ):
                 groups[-1].append(match)
                 continue
         groups.append([match])
-    subjects = [group for group in groups if not _is_argument(text, group[0]) or _has_verb(text, group, declaring)]
+    subjects = [
+        group
+        for group in groups
+        if not _is_argument(text, group[0]) or _has_verb(text, group, declaring)
+    ]
     for group in groups:
         lead = text[: group[0].start()]
         later = [other[0].start() for other in subjects if other[0].start() > group[0].start()]
@@ -80,12 +105,20 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
                 yield Mention((number,), noun, "", lead)
         if shared and not plural:
             yield Mention(numbers, shared, "", lead)
-        yield Mention(numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead)
+        yield Mention(
+            numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead
+        )
     if denoted := _DENOTED.search(text):
         listed = [int(number) for number in SLOT.findall(denoted[2]) if int(number) in named]
         first, _, second = denoted[1].partition(" and ")
         shared_words = first.rpartition(" ")[0]
-        for number, words in zip(listed, [first, f"{shared_words} {second}"] if len(listed) == 2 and second else [denoted[1]] * len(listed), strict=True):
+        for number, words in zip(
+            listed,
+            [first, f"{shared_words} {second}"]
+            if len(listed) == 2 and second
+            else [denoted[1]] * len(listed),
+            strict=True,
+        ):
             yield Mention((number,), "", "is " + words, "")
     if every := _EVERY.search(text):
         earlier = tuple(int(match[1]) for match in found if match.start() < every.start())
@@ -93,7 +126,9 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
     for pronoun in _PRONOUN.finditer(text):
         if re.fullmatch(r"(?i)\s*((we )?(assume|suppose)( that)? )?", text[: pronoun.start()]):
             later = [group[0].start() for group in subjects]
-            yield Mention((), "", _predicate(sentence, pronoun.end(), later[:1]), text[: pronoun.start()])
+            yield Mention(
+                (), "", _predicate(sentence, pronoun.end(), later[:1]), text[: pronoun.start()]
+            )
 
 
 def _is_argument(text: str, match: re.Match[str]) -> bool:
@@ -107,7 +142,10 @@ def _has_verb(text: str, group: list[re.Match[str]], declaring: set[int]) -> boo
     if re.search(r"(?i)(denot\w+ (by|with)|\b(all|each|both) of) $", before):
         return True
     if re.search(rf"(?i)\b({_PREPOSITIONS})( the)?( matrix| vector)? $", before):
-        return bool(re.search(r"(?i)(with|(entries|elements|columns|rows) of( the matrix)?) $", before) and re.match(r" (an?|the|being|are|sym\w+|pos\w+|inv\w+|denoting) ", after)) and not (declaring & {int(group[-1][1])} and after.startswith(" are"))
+        return bool(
+            re.search(r"(?i)(with|(entries|elements|columns|rows) of( the matrix)?) $", before)
+            and re.match(r" (an?|the|being|are|sym\w+|pos\w+|inv\w+|denoting) ", after)
+        ) and not (declaring & {int(group[-1][1])} and after.startswith(" are"))
     return bool(re.match(r",? (which )?(is|are|be|has|have|holds|contains|satisf\w+) ", after))
 
 

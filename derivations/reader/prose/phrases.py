@@ -11,20 +11,32 @@ def _any(listed: str) -> re.Pattern[str]:
 
 
 PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
-    "positive_semidefinite": _any(r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d"),
-    "positive_definite": _any(r"positive[ -]definite|s?p\.?d|(covariance|precision)( matri\w+)?(?! function)"),
+    "positive_semidefinite": _any(
+        r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d"
+    ),
+    "positive_definite": _any(
+        r"positive[ -]definite|s?p\.?d|(covariance|precision)( matri\w+)?(?! function)"
+    ),
     "symmetric": _any(r"symmetric|symmetry|hessian"),
     "invertible": _any(r"invertible|non-?singular|regular"),
-    "full_column_rank": _any(r"full[ -]column[ -]rank|linearly independent columns|columns are linearly independent"),
+    "full_column_rank": _any(
+        r"full[ -]column[ -]rank|linearly independent columns|columns are linearly independent"
+    ),
     "full_row_rank": _any(r"full[ -]row[ -]rank|linearly independent rows"),
     "full_rank": _any(r"full[ -]rank"),
-    "orthonormal_columns": _any(r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|semi-orthogonal"),
-    "orthogonal": _any(r"(orthogonal|orthonormal|unitary)(?! (to|proj|comp|vec|col|row|bas|eig))|rotation"),
+    "orthonormal_columns": _any(
+        r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|semi-orthogonal"
+    ),
+    "orthogonal": _any(
+        r"(orthogonal|orthonormal|unitary)(?! (to|proj|comp|vec|col|row|bas|eig))|rotation"
+    ),
     "diagonal": _any(r"(?<!its )(?<!the )diagonal(?! (entr|elem))|diagonal matrix"),
     "lower_triangular": _any(r"lower[ -]triangular"),
     "upper_triangular": _any(r"upper[ -]triangular"),
     "idempotent": _any(r"idempotent|(orthogonal )?projection matrix|orthogonal project(ion|or)"),
-    "simplex": _any(r"probability vectors?|vectors? of( \w+)? probabilities|(probability )?simplex"),
+    "simplex": _any(
+        r"probability vectors?|vectors? of( \w+)? probabilities|(probability )?simplex"
+    ),
     "integer": _any(r"integers?|whole numbers?|natural numbers?"),
 }
 FORMS: dict[Form, re.Pattern[str]] = {
@@ -39,23 +51,35 @@ FORMS: dict[Form, re.Pattern[str]] = {
 }
 ROLES: dict[str, re.Pattern[str]] = {
     "identity": _any(r"identity(?! (function|map|activation))|unit matrix"),
-    "ones": _any(r"all[ -]ones?|(of|only|all)( all| ⟦\d+⟧)? (ones|1'?s)|ones[ -]vector|(entries|elements) (are )?(all )?(equal to )?(one|1)$"),
+    "ones": _any(
+        r"all[ -]ones?|(of|only|all)( all| ⟦\d+⟧)? (ones|1'?s)|ones[ -]vector|(entries|elements) (are )?(all )?(equal to )?(one|1)$"
+    ),
     "zeros": _any(r"(all[ -])?zeros? (vector|matrix)|of( all)? zeros"),
-    "basis": _any(r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|everywhere zero but|zero everywhere"),
+    "basis": _any(
+        r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|everywhere zero but|zero everywhere"
+    ),
     "sigmoid": _any(r"sigmoid|logistic( sigmoid)? function"),
-    "normal_cdf": _any(r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|distribution function)\b.*\b(normal|gaussian)"),
-    "normal_pdf": _any(r"standard (normal|gaussian)( probability)? (density|pdf)|(density|pdf)( function)? of (the|a) standard (normal|gaussian)"),
+    "normal_cdf": _any(
+        r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|distribution function)\b.*\b(normal|gaussian)"
+    ),
+    "normal_pdf": _any(
+        r"standard (normal|gaussian)( probability)? (density|pdf)|(density|pdf)( function)? of (the|a) standard (normal|gaussian)"
+    ),
     "softmax": _any(r"softmax( function)?$"),
     "relu": _any(r"relu( function| activation)?|rectifier"),
     "digamma": _any(r"digamma"),
     "gamma": _any(r"gamma function"),
-    "entrywise": _any(r"(element|entry|component|coordinate|point)[ -]?wise(?! (product|mult|div|squ))|activation function|non-?linearity"),
+    "entrywise": _any(
+        r"(element|entry|component|coordinate|point)[ -]?wise(?! (product|mult|div|squ))|activation function|non-?linearity"
+    ),
     "law": _any(r"distributions?|density|densities|pmf|pdf|policy"),
     "function": _any(r"functions?|map|mapping|differentiable|smooth"),
 }
 SIGNS = {
     ">=": _any(r"non-?negative(?![ -]def)"),
-    ">": _any(r"(strictly )?positive(?![ -](semi|def|class|exam|label))|standard deviations?|variances?$"),
+    ">": _any(
+        r"(strictly )?positive(?![ -](semi|def|class|exam|label))|standard deviations?|variances?$"
+    ),
     "<": _any(r"negative(?![ -](semi|def|class|exam|label|log|grad))"),
 }
 BINARY = _any(r"binary|boolean")
@@ -71,8 +95,12 @@ NEGATED = re.compile(
     r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|assuming|required?|need|to|be|have|an?|even|it|is))*"
     r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|in general dependent"
 )
-OTHER_THING = re.compile(r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )")
-HEAD_ENDS = re.compile(r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b")
+OTHER_THING = re.compile(
+    r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )"
+)
+HEAD_ENDS = re.compile(
+    r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b"
+)
 CONSTRAINS = _any(
     r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|solutions?|solves|stationary|"
     r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|one-hot|indicator|orthogonal|orthonormal|"
@@ -100,7 +128,11 @@ VARYING = re.compile(
 CONSTANTS = re.compile(r"(?i)const|proportional|terms|factors|normali[sz]")
 LAYOUTS = {
     "numerator": re.compile(r"(?i)numerator[ -](layout|convention)|jacobian (layout|formulation)"),
-    "row": re.compile(r"(?i)\b(gradients?|derivatives?)\b[^.]{0,60}\b(is|are|as|be)( an?)? row([ -]vectors?|s)\b"),
+    "row": re.compile(
+        r"(?i)\b(gradients?|derivatives?)\b[^.]{0,60}\b(is|are|as|be)( an?)? row([ -]vectors?|s)\b"
+    ),
     "denominator": re.compile(r"(?i)denominator[ -](layout|convention)"),
-    "column": re.compile(r"(?i)\b(gradients?|derivatives?)\b[^.]{0,60}\b(column vectors?|(same|the) shape)"),
+    "column": re.compile(
+        r"(?i)\b(gradients?|derivatives?)\b[^.]{0,60}\b(column vectors?|(same|the) shape)"
+    ),
 }

@@ -39,9 +39,13 @@ def decided(draft: Term, term: Term, writes_hadamard: bool) -> Term:
             return t.Call("power", (base, exponent))
         case t.Add(parts) if vectors := [part for part in parts if _is_vector(part)]:
             return t.Add(tuple(_spread(part, vectors[0].shape) for part in parts))
-        case t.Mul(factors) if not t.is_well_shaped(term) and multiplies_entrywise(draft, writes_hadamard):
+        case t.Mul(factors) if not t.is_well_shaped(term) and multiplies_entrywise(
+            draft, writes_hadamard
+        ):
             return _entrywise(factors)
-        case t.Relation(left, "=", right) if not t.is_well_shaped(term) and drafts.has(draft, drafts.Listed):
+        case t.Relation(left, "=", right) if not t.is_well_shaped(term) and drafts.has(
+            draft, drafts.Listed
+        ):
             turned = replace(term, right=t.Transpose(right))
             return turned if _is_vector(left) and t.is_well_shaped(turned) else term
     return term
@@ -90,7 +94,11 @@ def stacked(body: Term, ranges: Sequence[tuple[t.Symbol, Term]], across: bool) -
     """An array from its general entry, row or column, as a sum over unit vectors."""
     units = [t.Slice(t.Identity(size), "column", index) for index, size in ranges]
     indices = tuple(index for index, _ in ranges)
-    if isinstance(body, t.Entry) and body.indices == indices and not set(indices) & t.names_in(body.base):
+    if (
+        isinstance(body, t.Entry)
+        and body.indices == indices
+        and not set(indices) & t.names_in(body.base)
+    ):
         return body.base.T if across and body.base.shape.is_column else body.base
     if len(units) == 2:
         total: Term = t.Mul((body, units[0], units[1].T))
@@ -112,19 +120,28 @@ def defined_by_parts(part: Term, body: Term) -> Term:
     if not isinstance(whole, t.Variable) or len(set(letters)) != len(indices):
         raise UnreadableError("a definition of some entries of an array is not understood")
     sizes = [extent_of(letter, part) for letter in letters]
-    return t.Definition(whole, stacked(body, list(zip(letters, sizes, strict=True)), whole.shape.is_row))
+    return t.Definition(
+        whole, stacked(body, list(zip(letters, sizes, strict=True)), whole.shape.is_row)
+    )
 
 
 def distributed_by_entries(fact: t.Distributed) -> Term:
     """Independent normal entries make a normal vector."""
     entry, law = fact.variable, fact.distribution
     parts = t.children(entry)
-    if law.name != "normal" or len(parts) != 2 or not isinstance(parts[1], t.Symbol) or not entry.is_scalar:
+    if (
+        law.name != "normal"
+        or len(parts) != 2
+        or not isinstance(parts[1], t.Symbol)
+        or not entry.is_scalar
+    ):
         raise UnreadableError("the distribution of the entries of an array is not understood")
     whole, ranges = parts[0], [(parts[1], parts[0].shape.rows)]
     assert isinstance(whole, t.Variable)
     mean, variance = (stacked(parameter, ranges, False) for parameter in law.parameters)
-    return t.Distributed(whole, t.Distribution("normal", (mean, t.Call("diag", (variance,)))), law=fact.law)
+    return t.Distributed(
+        whole, t.Distribution("normal", (mean, t.Call("diag", (variance,)))), law=fact.law
+    )
 
 
 def extent_of(index: t.Symbol, term: Term) -> Term:

@@ -39,32 +39,57 @@ def _reaches(draft: Draft, body: Term, variable: Term) -> bool:
 
 def supply(draft: Draft) -> None:
     draft.change(lambda term: drafts.rewritten(term, lambda part: _by_name(draft, part)))
-    found = [part for term in draft.parts for part in t.walk(term) if isinstance(part, t.Derivative)]
+    found = [
+        part for term in draft.parts for part in t.walk(term) if isinstance(part, t.Derivative)
+    ]
     wanted: dict[str, tuple[Term, dict[str, Term]]] = {}
     for derivative in found:
         body, variable = derivative.body, derivative.variable
         while isinstance(body, t.Derivative | t.Transpose):
             body = t.children(body)[0]
-        if isinstance(body, t.Variable) and not _reaches(draft, body, variable) and not draft.definition(body):
+        if (
+            isinstance(body, t.Variable)
+            and not _reaches(draft, body, variable)
+            and not draft.definition(body)
+        ):
             wanted.setdefault(drafts.key(body), (body, {}))[1][drafts.key(variable)] = variable
     for key, (head, variables) in wanted.items():
-        nearest = [v for v in variables.values() if not any(_feeds(draft, wanted, v, u) for u in variables.values() if u != v)]
+        nearest = [
+            v
+            for v in variables.values()
+            if not any(_feeds(draft, wanted, v, u) for u in variables.values() if u != v)
+        ]
         arguments = (*t.children(head), *map(_whole, nearest or variables.values()))
         draft.definitions[key] = (head, t.Apply(t.Function(drafts.letter_of(head) + OF), arguments))
-        draft.guess(f"{drafts.label(head)} is some function of {', '.join(map(drafts.label, nearest))}")
+        draft.guess(
+            f"{drafts.label(head)} is some function of {', '.join(map(drafts.label, nearest))}"
+        )
     for derivative in found:
-        if not _reaches(draft, derivative.body, derivative.variable) and not drafts.has(derivative.body, t.At):
-            hidden = [key for key, part in draft.primitives(derivative.body).items() if not draft.is_introduced(part)]
+        if not _reaches(draft, derivative.body, derivative.variable) and not drafts.has(
+            derivative.body, t.At
+        ):
+            hidden = [
+                key
+                for key, part in draft.primitives(derivative.body).items()
+                if not draft.is_introduced(part)
+            ]
             if hidden:
                 name = drafts.letter_of(derivative.variable)
-                raise UnreadableError(f"say how ${hidden[0].replace('•', 'i')}$ depends on ${name}$")
+                raise UnreadableError(
+                    f"say how ${hidden[0].replace('•', 'i')}$ depends on ${name}$"
+                )
 
 
-def _feeds(draft: Draft, wanted: dict[str, tuple[Term, dict[str, Term]]], source: Term, target: Term) -> bool:
-    pending, seen = [target], set()
+def _feeds(
+    draft: Draft, wanted: dict[str, tuple[Term, dict[str, Term]]], source: Term, target: Term
+) -> bool:
+    pending = [target]
+    seen: set[str] = set()
     while pending:
         part = pending.pop()
-        if _reaches(draft, part, source) and _kin(part) != _kin(source) or (part != target and _kin(part) == _kin(source)):
+        if (_reaches(draft, part, source) and _kin(part) != _kin(source)) or (
+            part != target and _kin(part) == _kin(source)
+        ):
             return True
         for key in {drafts.key(part), *draft.primitives(part)} - seen:
             seen.add(key)
@@ -93,7 +118,9 @@ def _by_name(draft: Draft, part: Term) -> Term:
 def _stands_on(draft: Draft, part: Term) -> set[str]:
     """The names behind a defined one, with the vectors of any entries among them."""
     found = draft.primitives(part)
-    entries = (name for name in found.values() if isinstance(name, t.Member) and drafts.is_running(name))
+    entries = (
+        name for name in found.values() if isinstance(name, t.Member) and drafts.is_running(name)
+    )
     return {*found, *map(drafts.letter_of, entries)}
 
 
@@ -101,16 +128,26 @@ def through_definitions(draft: Draft) -> None:
     """In L(w + h), where L(w) is written with ŷ and ŷ with w, ŷ moves too."""
     indirect: dict[str, list[tuple[int, t.Variable]]] = {}
     for key, (head, body) in draft.definitions.items():
-        inner = [part for part in drafts.free_parts(body) if isinstance(part, t.Variable) and draft.definition(part)]
+        inner = [
+            part
+            for part in drafts.free_parts(body)
+            if isinstance(part, t.Variable) and draft.definition(part)
+        ]
         for place, parameter in enumerate(head.arguments if isinstance(head, t.Apply) else ()):
-            if isinstance(parameter, t.Symbol) and any(part != parameter and parameter.name in _stands_on(draft, part) for part in inner):
+            if isinstance(parameter, t.Symbol) and any(
+                part != parameter and parameter.name in _stands_on(draft, part) for part in inner
+            ):
                 indirect.setdefault(key, []).append((place, parameter))
 
     def moved(part: Term) -> Term:
         if not isinstance(part, t.Apply) or part.function.name not in indirect:
             return part
         arguments = list(part.arguments)
-        changed = [(at, name, arguments[at]) for at, name in indirect[part.function.name] if arguments[at:] and arguments[at] != name]
+        changed = [
+            (at, name, arguments[at])
+            for at, name in indirect[part.function.name]
+            if arguments[at:] and arguments[at] != name
+        ]
         for at, name, _ in changed:
             arguments[at] = name
         result: Term = t.Apply(part.function, tuple(arguments))

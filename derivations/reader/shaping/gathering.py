@@ -14,7 +14,9 @@ from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
 NAMES_LIMIT = 120
-_POSITIVE = {"\\" + name for name in "sigma tau lambda eta alpha beta gamma".split()} | set("nNmM")
+_POSITIVE = {
+    "\\" + name for name in ["sigma", "tau", "lambda", "eta", "alpha", "beta", "gamma"]
+} | set("nNmM")
 Layout = Literal["column", "row", "numerator", "denominator"]
 
 
@@ -27,12 +29,19 @@ class View:
     passing: bool = False
     premises: bool = True
     definitions: bool = True
-    positive: bool = False
-    """Whether letters that usually name positive numbers, such as σ and λ, do so."""
+    conventions: bool = False
+    """Whether λ is positive and x̄ a mean, where the text says nothing of them."""
     chances: Literal["defined", "model", "opaque"] = "defined"
     layout: Layout = "column"
     size: tuple[str, int] = ("", 0)
     """A letter that names one of the unstated sizes, and which one."""
+
+    def widened(self, added: str) -> View:
+        if added == "earlier":
+            return replace(self, earlier=True)
+        return (
+            replace(self, passing=True) if added == "passing" else replace(self, conventions=True)
+        )
 
 
 @dataclass
@@ -58,7 +67,9 @@ class Draft:
     def change(self, rule: drafts.Rule) -> None:
         self.claim = rule(self.claim)
         self.facts = [rule(fact) for fact in self.facts]
-        self.definitions = {key: (head, rule(body)) for key, (head, body) in self.definitions.items()}
+        self.definitions = {
+            key: (head, rule(body)) for key, (head, body) in self.definitions.items()
+        }
 
     def guess(self, what: str) -> None:
         if what not in self.guesses:
@@ -76,12 +87,22 @@ class Draft:
         return True
 
     def is_introduced(self, term: Term) -> bool:
-        wholes = [whole for whole, _ in parent_keys(term, self.scope)] if isinstance(term, t.Member) else []
-        return self.scope.about(term).introduced or any(self.scope.about(whole).size for whole in wholes)
+        wholes = (
+            [whole for whole, _ in parent_keys(term, self.scope)]
+            if isinstance(term, t.Member)
+            else []
+        )
+        return self.scope.about(term).introduced or any(
+            self.scope.about(whole).size for whole in wholes
+        )
 
     def definition(self, term: Term) -> tuple[Term, Term] | None:
         found = self.definitions.get(drafts.key(term))
-        if found is None and isinstance(term, t.Member) and drafts.key(term) not in self.scope.names:
+        if (
+            found is None
+            and isinstance(term, t.Member)
+            and drafts.key(term) not in self.scope.names
+        ):
             return self.definitions.get(drafts.family_key(term))
         return found
 
@@ -110,6 +131,7 @@ def gather(claim: Term, scope: Scope, view: View) -> Draft:
     recurrences.unroll(draft)
     _drop_cycles(draft)
     _assume_positive(draft)
+    _assume_means(draft)
     dependence.through_definitions(draft)
     dependence.supply(draft)
     models.build(draft)
@@ -121,7 +143,9 @@ def parent_keys(member: t.Member, scope: Scope) -> list[tuple[t.Variable, int]]:
     stem = drafts.stem_of(member)
     plain = drafts.without_font(stem.name)
     letter = drafts.bare_letter(plain)
-    capital = plain.replace(letter, letter.upper() if len(letter) == 1 else "\\" + letter[1:].capitalize(), 1)
+    capital = plain.replace(
+        letter, letter.upper() if len(letter) == 1 else "\\" + letter[1:].capitalize(), 1
+    )
     spellings = [stem.name, scope.bold_twin(plain), capital, scope.bold_twin(capital)]
     found: list[tuple[t.Variable, int]] = []
     count = len(member.indices)
@@ -130,7 +154,12 @@ def parent_keys(member: t.Member, scope: Scope) -> list[tuple[t.Variable, int]]:
             kept = member.indices[:-taken]
             if len(kept) < stem.raised and kept:
                 continue
-            parent = drafts.indexed(name, *kept, raised=stem.raised, running=stem.running and not all(isinstance(i, t.Number) for i in kept))
+            parent = drafts.indexed(
+                name,
+                *kept,
+                raised=stem.raised,
+                running=stem.running and not all(isinstance(i, t.Number) for i in kept),
+            )
             found.append((parent if kept else t.Symbol(name), taken))
     return found
 
@@ -158,7 +187,9 @@ class _Closure:
     def _assume(self, fact: Fact) -> None:
         """What is said of a derivative cannot be sampled, but it can be substituted."""
         draft, statement = self.draft, fact.statement
-        if isinstance(statement, t.Property) and (definition := draft.definition(statement.subject)):
+        if isinstance(statement, t.Property) and (
+            definition := draft.definition(statement.subject)
+        ):
             match statement.name, definition[1]:
                 case "positive_definite", t.Call("diag", (entries,)):
                     general = entries.body if isinstance(entries, drafts.Stacked) else entries
@@ -166,10 +197,14 @@ class _Closure:
             return
         if isinstance(statement, t.Relation) and statement.sign == "=" and fact.until is not None:
             old, new = statement.left, statement.right
-            is_unsampled = drafts.has(old, t.Derivative, t.Extremum, t.Integral, t.Apply, t.Probability)
+            is_unsampled = drafts.has(
+                old, t.Derivative, t.Extremum, t.Integral, t.Apply, t.Probability
+            )
             if is_unsampled and any(old == part for term in draft.parts for part in t.walk(term)):
                 new = self._take(fact, new)
-                draft.change(lambda term: drafts.rewritten(term, lambda part: new if part == old else part))
+                draft.change(
+                    lambda term: drafts.rewritten(term, lambda part: new if part == old else part)
+                )
                 return
             if drafts.has(statement, drafts.Chance, t.Extremum):
                 return
@@ -197,7 +232,10 @@ class _Closure:
                 if present and (drafts.has(left, t.Moment, drafts.Under) and present == subjects):
                     return True
         names = drafts.keys(statement) - self._indices(statement)
-        return all(name in known or self.scope.get(name).definitions or name in self.scope.dimensions for name in names)
+        return all(
+            name in known or self.scope.get(name).definitions or name in self.scope.dimensions
+            for name in names
+        )
 
     def _indices(self, term: Term) -> set[str]:
         members = (part for part in t.walk(term) if isinstance(part, t.Member))
@@ -213,7 +251,11 @@ class _Closure:
     def _reach(self, term: Term) -> None:
         self.pending += drafts.free_parts(term)
         binders = (part for part in t.walk(term) if isinstance(part, t.Binder))
-        self.pending += [b.variable for b in binders if not isinstance(b.domain, t.Range) and not self.scope.is_defined(b.variable)]
+        self.pending += [
+            b.variable
+            for b in binders
+            if not isinstance(b.domain, t.Range) and not self.scope.is_defined(b.variable)
+        ]
 
     def _visit(self, part: Term) -> None:
         key = drafts.key(part)
@@ -223,17 +265,28 @@ class _Closure:
         if isinstance(part, t.Apply) and BUILTIN_MARK in key:
             spelling, _, name = key.partition(BUILTIN_MARK)
             point = t.Symbol(r"\zeta")
-            self.draft.definitions[key] = (t.Apply(part.function, (point,)), t.Call(name, (point,), spelling))
+            self.draft.definitions[key] = (
+                t.Apply(part.function, (point,)),
+                t.Call(name, (point,), spelling),
+            )
         if isinstance(part, t.Member):
             own = self.scope.get(key)
             if not own.definitions and not own.form and drafts.family_key(part) in self.scope.names:
                 self._include(drafts.family_key(part))
             for parent, _ in parent_keys(part, self.scope):
                 whole = self.scope.get(drafts.key(parent))
-                is_kin = drafts.is_capital(drafts.key(parent)) == drafts.is_capital(key) or whole.stacking
+                is_kin = (
+                    drafts.is_capital(drafts.key(parent)) == drafts.is_capital(key)
+                    or whole.stacking
+                )
                 is_current = whole.section == self.scope.section or self.draft.view.earlier
                 self.draft.unused |= set() if is_current else {"earlier"}
-                if is_kin and is_current and (whole.is_array or whole.definitions or whole.facts) and not own.definitions:
+                if (
+                    is_kin
+                    and is_current
+                    and (whole.is_array or whole.definitions or whole.facts)
+                    and not own.definitions
+                ):
                     self.pending.append(parent)
         elif isinstance(part, t.Symbol) and self.scope.is_array(key):
             self._entries_of(part)
@@ -271,17 +324,51 @@ class _Closure:
 def is_simple(statement: t.Relation) -> bool:
     """A bound on one name, such as λ > 0."""
     sides = (statement.left, statement.right)
-    return statement.sign != "=" and all(drafts.key(side) or not drafts.keys(side) for side in sides)
+    return statement.sign != "=" and all(
+        drafts.key(side) or not drafts.keys(side) for side in sides
+    )
 
 
 def _assume_positive(draft: Draft) -> None:
+    is_bound = getattr(draft.claim, "sign", "") in ("<", "<=", ">", ">=")
     for key, part in draft.primitives(draft.claim).items():
         known, letter = draft.scope.get(key), drafts.bare_letter(key)
-        if letter in _POSITIVE and isinstance(part, t.Variable) and not drafts.is_bold(key):
+        if (
+            (letter in _POSITIVE or (is_bound and not known.introduced and letter not in "xyzuvw"))
+            and isinstance(part, t.Variable)
+            and not drafts.is_bold(key)
+        ):
             if not known.form and not any(key in drafts.keys(fact) for fact in draft.facts):
-                draft.unused.add("positive")
-                if (draft.view.positive or letter == r"\sigma") and key not in draft.scope.arrays:
+                draft.unused.add("conventions")
+                if (
+                    draft.view.conventions or letter == r"\sigma"
+                ) and key not in draft.scope.arrays:
                     draft.facts.append(t.Relation(part, ">", t.ZERO))
+
+
+def _assume_means(draft: Draft) -> None:
+    """An undefined x̄ beside a sum over the x_i is their mean, if the step needs it to be."""
+    present = draft.primitives(draft.claim)
+    for part in t.walk(draft.claim):
+        if not (
+            isinstance(part, t.Sum)
+            and isinstance(part.domain, t.Range)
+            and drafts.key(part.domain.upper)
+        ):
+            continue
+        for member in drafts.free_parts(part.body):
+            name = rf"\bar{{{drafts.letter_of(member)}}}"
+            if (
+                t.children(member) == [part.variable]
+                and name in present
+                and name not in draft.definitions
+            ):
+                draft.unused.add("conventions")
+                if draft.view.conventions:
+                    draft.definitions[name] = (
+                        t.Symbol(name),
+                        t.Div(t.Sum(member, part.variable, part.domain), part.domain.upper),
+                    )
 
 
 def _drop_cycles(draft: Draft) -> None:
@@ -290,7 +377,9 @@ def _drop_cycles(draft: Draft) -> None:
     def visit(key: str, path: tuple[str, ...]) -> None:
         if key in path and key in draft.definitions:
             del draft.definitions[key]
-            draft.known[key] = replace(draft.known[key], doubt="its definition, which refers to itself")
+            draft.known[key] = replace(
+                draft.known[key], doubt="its definition, which refers to itself"
+            )
         if key in done or key not in draft.definitions:
             return
         head, body = draft.definitions[key]

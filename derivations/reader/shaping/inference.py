@@ -125,13 +125,15 @@ class Inference:
                 if kind == "ones" and "1" not in name:
                     side = self.counts.setdefault((name, 0), side)
                 self._wishes += [(side, size)] if size is not None else []
-                extents = {"identity": (side, side), "ones": (side, t.ONE), "zeros": anything()}
-                return self.filled.setdefault(id(term), extents[kind])
+                usual: Extent = (side, side) if kind == "identity" else (side, t.ONE)
+                return self.filled.setdefault(id(term), anything() if kind == "zeros" else usual)
             case t.BigO():
                 return self.filled.setdefault(id(term), anything())
             case drafts.Dot(left, right, sign):
                 first, second = self._value(left), self._value(right)
-                alike = is_vector(first) and is_vector(second) and is_one(first[0]) == is_one(second[0])
+                alike = (
+                    is_vector(first) and is_vector(second) and is_one(first[0]) == is_one(second[0])
+                )
                 if sign == "<>" or alike:
                     self._require(term, agree(first, second))
                     return first if sign in ("*", r"\times") else SCALAR
@@ -171,7 +173,7 @@ class Inference:
                 return extents[0][0], extents[-1][0]
             case t.Property(subject, name):
                 return self._property(term, self._value(subject), name)
-            case t.Within(t.Symbol(name) as element, t.Range(lower, upper)):
+            case t.Within(t.Symbol(name) as element, t.Range(_, upper)):
                 self._wishes.insert(0, (self.ranges.setdefault(name, Unknown()), upper))
                 self._require(term, is_scalar(self.of(element)))
         extents = [self._value(part) for part in t.children(term)]
@@ -180,8 +182,13 @@ class Inference:
         return SCALAR
 
     def _fresh(self, form: str, size: Sequence[Term]) -> Extent:
-        first, second = [*size, Unknown(), Unknown()][:2]
-        extents = {"vector": (first, t.ONE), "row": (t.ONE, first), "matrix": (first, second)}
+        sizes: list[Size] = [*size, Unknown(), Unknown()]
+        first, second = sizes[:2]
+        extents: dict[str, Extent] = {
+            "vector": (first, t.ONE),
+            "row": (t.ONE, first),
+            "matrix": (first, second),
+        }
         return (first, first) if form == "square" else extents.get(form, SCALAR)
 
     def _named(self, term: Term) -> Extent:
@@ -191,7 +198,9 @@ class Inference:
             if isinstance(term, t.Member) and not known.form:
                 known = self.draft.scope.about(term)
             if key in self.draft.definitions:
-                self.extents[key] = self._fresh(known.form, known.size) if known.form else anything()
+                self.extents[key] = (
+                    self._fresh(known.form, known.size) if known.form else anything()
+                )
                 self._define(key, self.extents[key])
             else:
                 self.extents[key] = self._fresh(form, known.size if form == known.form else ())
@@ -210,7 +219,7 @@ class Inference:
         ranges = {index.name: Unknown() for index in letters if isinstance(index, t.Symbol)}
         within, bound, self._within, self._bound = self._within, self._bound, body, dict(ranges)
         self._require(body, agree(extent, self.of(body) if body != t.ZERO else self._zero(extent)))
-        if ranges:
+        if ranges and isinstance(head, t.Member):
             self._member(head)
         self._within, self._bound = within, bound
 
@@ -227,12 +236,20 @@ class Inference:
         whole, indices = self.of(parent_of(member, choice)), member.indices[-choice.taken :]
         if choice.form == "entry":
             extent = self._entry(member, whole, indices)
-            self._require(member, is_vector(whole) if len(indices) == 1 else not is_one(whole[0]) and not is_one(whole[1]))
+            self._require(
+                member,
+                is_vector(whole)
+                if len(indices) == 1
+                else not is_one(whole[0]) and not is_one(whole[1]),
+            )
         else:
             along, across = whole if choice.form == "row of" else whole[::-1]
             self._index(indices[0], along)
             extent, size = (across, t.ONE), self.priors.known(key).size
-            self._require(member, not is_one(along) and not is_one(across) and all(unify(across, s) for s in size))
+            self._require(
+                member,
+                not is_one(along) and not is_one(across) and all(unify(across, s) for s in size),
+            )
         if key in self.draft.definitions and key not in self.extents:
             self.extents[key] = extent
             self._define(key, extent)
@@ -242,7 +259,9 @@ class Inference:
         if len(indices) == 1 and not is_vector(whole):
             self._require(term, False)
             return SCALAR
-        for index, size in zip(indices, whole if len(indices) == 2 else (length(whole),), strict=False):
+        for index, size in zip(
+            indices, whole if len(indices) == 2 else (length(whole),), strict=False
+        ):
             self._index(index, size)
         return SCALAR
 
@@ -252,7 +271,9 @@ class Inference:
             self._wishes.append((self._bound[index.name], size))
         elif isinstance(index, t.Symbol):
             is_last = index.name in self.draft.scope.dimensions
-            self._wishes.append((index if is_last else self.ranges.setdefault(index.name, Unknown()), size))
+            self._wishes.append(
+                (index if is_last else self.ranges.setdefault(index.name, Unknown()), size)
+            )
 
     def _apply(self, call: t.Apply) -> Extent:
         key = call.function.name
@@ -260,16 +281,28 @@ class Inference:
         if key not in self.draft.definitions:
             form = self.choice(call).form
             for place, extent in enumerate(extents if form != "entrywise" else ()):
-                self._require(call, agree(self.extents.setdefault(f"{key} {place}", extent), extent))
+                self._require(
+                    call, agree(self.extents.setdefault(f"{key} {place}", extent), extent)
+                )
             size = self.priors.known(key).size
-            return extents[0] if form == "entrywise" else self.extents.setdefault(key, self._fresh(form, size))
+            return (
+                extents[0]
+                if form == "entrywise"
+                else self.extents.setdefault(key, self._fresh(form, size))
+            )
         if key not in self.extents:
             self.extents[key] = anything()
             self._define(key, self.extents[key])
         with self._binding({}):
             self._bound = {}
-            formal = [self.of(parameter) for parameter in t.children(self.draft.definitions[key][0])]
-        if len(formal) == len(extents) == 1 and is_scalar(formal[0]) and is_scalar(self.extents[key]):
+            formal = [
+                self.of(parameter) for parameter in t.children(self.draft.definitions[key][0])
+            ]
+        if (
+            len(formal) == len(extents) == 1
+            and is_scalar(formal[0])
+            and is_scalar(self.extents[key])
+        ):
             return extents[0]
         fits = len(formal) == len(extents) and not call.primes
         pairs = zip(formal, extents, call.arguments, strict=False)
@@ -278,7 +311,7 @@ class Inference:
 
     def _same(self, term: Term, parts: Sequence[Term]) -> Extent:
         first, *others = map(self.of, parts)
-        self._require(term, all([agree(first, other) for other in others]))
+        self._require(term, all(agree(first, other) for other in others))
         return SCALAR if all(part == t.ZERO for part in parts) else first
 
     def _sum(self, term: Term, parts: Sequence[Term]) -> Extent:
@@ -287,12 +320,12 @@ class Inference:
         if arrays and any(map(is_scalar, extents)):
             self.liberties.append(term)
             extents = [extent for extent in extents if not is_scalar(extent)]
-        self._require(term, all([agree(extents[0], other) for other in extents[1:]]))
+        self._require(term, all(agree(extents[0], other) for other in extents[1:]))
         return extents[0]
 
     def _broadcast(self, term: Term, extents: list[Extent]) -> Extent:
         arrays = [extent for extent in extents if not is_scalar(extent)] or [SCALAR]
-        self._require(term, all([agree(arrays[0], other) for other in arrays[1:]]))
+        self._require(term, all(agree(arrays[0], other) for other in arrays[1:]))
         return arrays[0]
 
     def _product(self, term: Term, left: Extent, right: Extent) -> Extent:
@@ -300,7 +333,11 @@ class Inference:
             return right if is_scalar(left) else left
         if unify(left[1], right[0]):
             return left[0], right[1]
-        if multiplies_entrywise(term, self.draft.scope.writes_hadamard) and is_vector(left) and agree(left, right):
+        if (
+            multiplies_entrywise(term, self.draft.scope.writes_hadamard)
+            and is_vector(left)
+            and agree(left, right)
+        ):
             self.liberties.append(term)
             return left
         self._require(term, False)
@@ -335,16 +372,24 @@ class Inference:
             self._require(call, unify(*first))
             return (first[0], t.ONE) if call.name == "diag" else SCALAR
         if call.name in ("vec", "kronecker"):
-            return Unknown(), t.ONE if call.name == "vec" or all(is_one(e[1]) for e in extents) else Unknown()
+            return Unknown(), t.ONE if call.name == "vec" or all(
+                is_one(e[1]) for e in extents
+            ) else Unknown()
         return first if call.name == "softmax" else SCALAR
 
     def _binder(self, term: t.Binder) -> Extent:
         ranges: dict[str, Size] = {}
         self.of(term.domain)
         if isinstance(term.domain, t.Range) and isinstance(term.variable, t.Symbol):
-            size = ranges[term.variable.name] = self.filled.setdefault(id(term), (Unknown(), t.ONE))[0]
+            size = ranges[term.variable.name] = self.filled.setdefault(
+                id(term), (Unknown(), t.ONE)
+            )[0]
             upper = term.domain.upper
-            if isinstance(upper, t.Number | t.Symbol) and str(upper) not in self._bound and upper != t.ONE:
+            if (
+                isinstance(upper, t.Number | t.Symbol)
+                and str(upper) not in self._bound
+                and upper != t.ONE
+            ):
                 self._wishes.insert(0, (size, upper))
         with self._binding(ranges):
             variable, body = self.of(term.variable), self._value(term.body)
@@ -370,7 +415,9 @@ class Inference:
         sizes = list(self.filled.setdefault(id(term), (sizes[0], sizes[-1])))[: len(sizes)]
         for size, count in zip(sizes, term.counts, strict=False):
             unify(size, count)
-        with self._binding({index.name: size for index, size in zip(term.indices, sizes, strict=True)}):
+        with self._binding(
+            {index.name: size for index, size in zip(term.indices, sizes, strict=True)}
+        ):
             cell = self._value(term.body)
         if len(sizes) == 2:
             return sizes[0], sizes[1]
@@ -413,7 +460,11 @@ class Inference:
             self.of(variable)
         if term.sign in ("=", "const", "propto"):
             sides = [term.left, term.right]
-            free = [isinstance(side, drafts.Listed) or isinstance(side, t.Transpose) and isinstance(side.operand, drafts.Listed) for side in sides]
+            free = [
+                isinstance(side, drafts.Listed)
+                or (isinstance(side, t.Transpose) and isinstance(side.operand, drafts.Listed))
+                for side in sides
+            ]
             extents = [self.of(side) for side in sides]
             if any(free) and all(map(is_vector, extents)):
                 self._require(term, unify(*map(length, extents)))
@@ -421,7 +472,9 @@ class Inference:
                 self._require(term, agree(*extents))
         else:
             extents = [self._value(term.left), self._value(term.right)]
-            if term.sign in ("<", "<=", ">", ">=") and is_scalar(extents[0]) != is_scalar(extents[1]):
+            if term.sign in ("<", "<=", ">", ">=") and is_scalar(extents[0]) != is_scalar(
+                extents[1]
+            ):
                 self.liberties.append(term)
             self._broadcast(term, extents)
         return SCALAR
@@ -430,7 +483,11 @@ class Inference:
 def parent_of(member: t.Member, choice: Choice) -> t.Variable:
     parent = choice.parent
     assert parent is not None
-    return t.Member(parent.family, member.indices[: -choice.taken]) if isinstance(parent, t.Member) else parent
+    return (
+        t.Member(parent.family, member.indices[: -choice.taken])
+        if isinstance(parent, t.Member)
+        else parent
+    )
 
 
 def is_transposed(layout: str, of_scalar: bool, by_vector: bool) -> bool:

@@ -1,4 +1,4 @@
-"""Probabilities as the text defines them, as parts of one joint distribution, or as unknown functions."""
+"""Probabilities as the text defines them, as parts of one model, or as unknown functions."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.drafts import Chance, Under
+from derivations.reader.shaping.tables import Table
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
@@ -20,12 +21,17 @@ OPAQUE = "each probability is some positive function"
 
 def with_definitions(draft: Draft, term: Term, depth: int = 0) -> Term:
     """Write out the probabilities that the text has given a formula for."""
-    if not drafts.has(term, Chance):
+    if not drafts.has(term, Chance, t.Moment):
         return term
+    table = Table(draft, lambda chance: _stated(draft, chance))
+    if isinstance(term, t.Moment) and draft.view.chances != "model" and depth <= DEPTH_LIMIT:
+        if (total := table.expectation(term)) is not None:
+            return with_definitions(draft, total, depth + 1)
     if isinstance(term, Under):
         source = with_definitions(draft, term.source, depth)
         kept = source.distribution if isinstance(source, t.Density) else term.source
-        return Under(with_definitions(draft, term.moment, depth), kept)
+        moment = t.map_children(term.moment, lambda child: with_definitions(draft, child, depth))
+        return Under(moment, kept)
     if isinstance(term, t.Divergence | t.Entropy):
         return _measure(draft, term, depth)
     if not isinstance(term, Chance):
@@ -33,15 +39,21 @@ def with_definitions(draft: Draft, term: Term, depth: int = 0) -> Term:
     draft.unused.add("chances")
     if draft.view.chances == "model" or depth > DEPTH_LIMIT:
         return term
-    for fact in reversed(draft.scope.get(drafts.key(term)).definitions):
+    formula = _stated(draft, term)
+    formula = table.probability(term) if formula is None else formula
+    return term if formula is None else with_definitions(draft, formula, depth + 1)
+
+
+def _stated(draft: Draft, chance: Chance) -> Term | None:
+    for fact in reversed(draft.scope.get(drafts.key(chance)).definitions):
         definition = fact.statement
         assert isinstance(definition, t.Relation) and isinstance(definition.left, Chance)
-        values = match(definition.left, term)
+        values = match(definition.left, chance)
         if values is not None and draft.counts(fact):
             for guess in fact.guesses:
                 draft.guess(guess)
-            return with_definitions(draft, t.substitute(definition.right, values), depth + 1)
-    return term
+            return t.substitute(definition.right, values)
+    return None
 
 
 def _measure(draft: Draft, term: t.Divergence | t.Entropy, depth: int) -> Term:
@@ -55,7 +67,10 @@ def _measure(draft: Draft, term: t.Divergence | t.Entropy, depth: int) -> Term:
 
 def match(pattern: Chance, actual: Chance) -> dict[Term, Term] | None:
     def order(event: Term) -> str:
-        return drafts.letter_of(event.variable) if isinstance(event, t.Outcome) else ""
+        if not isinstance(event, t.Outcome):
+            return ""
+        is_member = isinstance(event.variable, t.Member) and drafts.is_running(event.variable)
+        return drafts.letter_of(event.variable) if is_member else drafts.key(event.variable)
 
     values: dict[Term, Term] = {}
     pairs = [
@@ -108,8 +123,16 @@ class _Model:
         self.draft = draft
         chances = [part for part in everything if isinstance(part, Chance)]
         varied = {p.variable for p in everything if isinstance(p, t.Derivative | t.Extremum)}
-        bound = {p.variable for p in everything if isinstance(p, t.Binder) and isinstance(p.domain, t.Range)}
-        bodies = [t.Add((p.body, *(body for _, body in draft.definitions.values()))) for p in everything if isinstance(p, t.Derivative)]
+        bound = {
+            p.variable
+            for p in everything
+            if isinstance(p, t.Binder) and isinstance(p.domain, t.Range)
+        }
+        bodies = [
+            t.Add((p.body, *(body for _, body in draft.definitions.values())))
+            for p in everything
+            if isinstance(p, t.Derivative)
+        ]
         self.differentiates = any(drafts.has(body, Chance, Under) for body in bodies)
         self.opaque = draft.view.chances == "opaque" or any(
             self._is_functional(chance, varied, bound) for chance in chances
@@ -127,10 +150,20 @@ class _Model:
     def _is_functional(self, chance: Chance, varied: set[Term], bound: set[t.Variable]) -> bool:
         """Whether it depends on something in a way that a table of probabilities cannot."""
         inside = set(t.walk(chance))
-        if self.differentiates or varied & set(chance.parameters) or bound & {p for s in chance.parameters for p in t.walk(s)}:
+        if (
+            self.differentiates
+            or varied & set(chance.parameters)
+            or bound & {p for s in chance.parameters for p in t.walk(s)}
+        ):
             return True
-        members = (p.variable for p in inside if isinstance(p, t.Outcome) and isinstance(p.variable, t.Member))
-        return any(drafts.is_running(m) and not self.draft.scope.about(m).independent for m in members)
+        members = (
+            p.variable
+            for p in inside
+            if isinstance(p, t.Outcome) and isinstance(p.variable, t.Member)
+        )
+        return any(
+            drafts.is_running(m) and not self.draft.scope.about(m).independent for m in members
+        )
 
     def _law(self, chance: Chance) -> str:
         seen = self.settings[chance.law]
@@ -153,7 +186,10 @@ class _Model:
         term = t.map_children(term, self.rewrite)
         if isinstance(term, t.Moment):
             term = replace(term, given=tuple(map(self._event, term.given)))
-            for variable in (*term.over, *(e.variable for e in term.given if isinstance(e, t.Outcome))):
+            for variable in (
+                *term.over,
+                *(e.variable for e in term.given if isinstance(e, t.Outcome)),
+            ):
                 self.random[term.law, variable] = None
         return term
 
@@ -171,7 +207,9 @@ class _Model:
             law = moment.law if moment.law != t.MODEL else "p^*"
             self.draft.facts.append(t.Distributed(moment.over[0], source, law=law))
             self.random[law, moment.over[0]] = None
-            return replace(moment, arguments=tuple(map(self.rewrite, moment.arguments)), given=(), law=law)
+            return replace(
+                moment, arguments=tuple(map(self.rewrite, moment.arguments)), given=(), law=law
+            )
         if not isinstance(source, Chance):
             raise UnreadableError("this distribution is not understood")
         if not self.opaque:
@@ -189,7 +227,9 @@ class _Model:
     def _probability(self, chance: Chance) -> Term:
         law = self._law(chance)
         for event in (*chance.events, *chance.given):
-            subjects = [event.variable] if isinstance(event, t.Outcome) else _subjects(self.draft, event)
+            subjects = (
+                [event.variable] if isinstance(event, t.Outcome) else _subjects(self.draft, event)
+            )
             self.random |= dict.fromkeys((law, variable) for variable in subjects)
         events, given = (tuple(map(self._event, part)) for part in (chance.events, chance.given))
         return t.Probability(events, given, law, chance.spelling if law == t.MODEL else None)
@@ -200,7 +240,9 @@ class _Model:
         if len(outcomes) != len(chance.events) + len(chance.given):
             raise UnreadableError("the probability of this event is not understood")
         outcomes.sort(key=lambda event: drafts.key(event.variable))
-        name = drafts.key(chance).replace("|)", ")").replace("•", "k") + "'" * len(chance.parameters)
+        name = drafts.key(chance).replace("|)", ")").replace("•", "k") + "'" * len(
+            chance.parameters
+        )
         function = t.Function(rf"\lambda_{{{name}}}")
 
         def weight(free: set[Term]) -> Term:
@@ -222,7 +264,11 @@ class _Model:
             source = part.source if isinstance(part, Under) else source
             if part == t.Support(variable):
                 return True
-            if source is not part and isinstance(source, Chance) and t.Outcome(variable, variable) in source.events:
+            if (
+                source is not part
+                and isinstance(source, Chance)
+                and t.Outcome(variable, variable) in source.events
+            ):
                 return True
         return False
 
@@ -239,14 +285,23 @@ class _Model:
             if (law, key) in stated or (draft.definition(variable) and self._is_derived(variable)):
                 continue
             draft.definitions.pop(key, None)
-            stated[law, key] = t.Random(variable, self._values(variable, stated.get((t.MODEL, key))), law)
+            stated[law, key] = t.Random(
+                variable, self._values(variable, stated.get((t.MODEL, key))), law
+            )
             draft.facts.append(stated[law, key])
         for fact in list(draft.facts):
             if isinstance(fact, t.Independent):
-                groups = [tuple(v for v in group if (t.MODEL, drafts.key(v)) in stated) for group in (fact.first, fact.second)]
+                groups = [
+                    tuple(v for v in group if (t.MODEL, drafts.key(v)) in stated)
+                    for group in (fact.first, fact.second)
+                ]
                 draft.facts.remove(fact)
-                draft.facts += [replace(fact, first=groups[0], second=groups[1])] if all(groups) else []
-                draft.facts += [t.Random(v) for v in fact.given if (t.MODEL, drafts.key(v)) not in stated]
+                draft.facts += (
+                    [replace(fact, first=groups[0], second=groups[1])] if all(groups) else []
+                )
+                draft.facts += [
+                    t.Random(v) for v in fact.given if (t.MODEL, drafts.key(v)) not in stated
+                ]
 
     def _is_derived(self, variable: t.Variable) -> bool:
         return any(map(self.draft.scope.is_random, self.draft.primitives(variable).values()))
@@ -268,22 +323,41 @@ class _Model:
         """In a moment of nothing that is known to be random, what stands only there is."""
         draft = self.draft
         moments = [p for term in draft.parts for p in t.walk(term) if isinstance(p, t.Moment)]
-        hidden = drafts.rewritten(draft.claim, lambda part: t.ZERO if isinstance(part, t.Moment) else part)
+        hidden = drafts.rewritten(
+            draft.claim, lambda part: t.ZERO if isinstance(part, t.Moment) else part
+        )
         outside = draft.primitives(hidden)
         for moment in moments:
             for argument in moment.arguments:
                 inside = draft.primitives(argument)
-                variables = {key: part for key, part in inside.items() if isinstance(part, t.Variable)}
-                indices = {key for part in variables.values() for index in t.children(part) for key in drafts.keys(index)}
-                open_ = {k: v for k, v in variables.items() if k not in random and k not in indices and k not in draft.scope.dimensions}
+                variables = {
+                    key: part for key, part in inside.items() if isinstance(part, t.Variable)
+                }
+                indices = {
+                    key
+                    for part in variables.values()
+                    for index in t.children(part)
+                    for key in drafts.keys(index)
+                }
+                open_ = {
+                    k: v
+                    for k, v in variables.items()
+                    if k not in random and k not in indices and k not in draft.scope.dimensions
+                }
                 has_random = bool(random & inside.keys())
-                chosen = [v for k, v in open_.items() if k not in outside and not (has_random and draft.is_introduced(v))]
+                chosen = [
+                    v
+                    for k, v in open_.items()
+                    if k not in outside and not (has_random and draft.is_introduced(v))
+                ]
                 if not chosen and not has_random:
                     chosen = [v for v in open_.values() if not draft.is_introduced(v)]
                 for variable in chosen if not moment.over else ():
                     self.random[moment.law, variable] = None
                     draft.guess(f"{drafts.label(variable)} is random")
-                for key in random & inside.keys() if moment.law != t.MODEL and not moment.over else ():
+                for key in (
+                    random & inside.keys() if moment.law != t.MODEL and not moment.over else ()
+                ):
                     if key in variables and not any(law == moment.law for law, _ in self.random):
                         self.random[moment.law, variables[key]] = None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
@@ -15,13 +16,16 @@ from derivations.terms import Term
 if TYPE_CHECKING:
     from derivations.reader.shaping.gathering import Draft
 
-_SCALAR_GREEK = {"\\" + name for name in "alpha gamma lambda eta sigma tau rho kappa nu".split()}
+_SCALAR_GREEK = {
+    "\\" + name
+    for name in ["alpha", "gamma", "lambda", "eta", "sigma", "tau", "rho", "kappa", "nu"]
+}
 _SCALAR_CAPITALS = {"N", "T", "Z", "J", "L", "E"}
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`form` is a scope's form, "entrywise" for a function, or entry, row or column "of" `parent`."""
+    """`form` is a scope's form, "entrywise", or "entry", "row of" or "column of" `parent`."""
 
     cost: float
     form: str
@@ -44,13 +48,22 @@ def _core(term: Term) -> list[Term]:
 
 
 def _is_entry(name: Term) -> bool:
-    return isinstance(name, t.Member) and len(name.indices) == 2 and not drafts.is_bold(drafts.key(name))
+    return (
+        isinstance(name, t.Member)
+        and len(name.indices) == 2
+        and not drafts.is_bold(drafts.key(name))
+    )
 
 
 def _is_coefficient(factor: Term, factors: tuple[Term, ...]) -> bool:
     """Whether it is a small Greek letter inside a product, like the ε of hᵀ A ε h."""
     name = drafts.key(factor)
-    return factor is not factors[-1] and name[:1] == "\\" and name[1:].islower() and not drafts.is_bold(name)
+    return (
+        factor is not factors[-1]
+        and name[:1] == "\\"
+        and name[1:].islower()
+        and not drafts.is_bold(name)
+    )
 
 
 def array_uses(term: Term) -> set[str]:
@@ -67,8 +80,12 @@ def array_uses(term: Term) -> set[str]:
             case drafts.Dot(left, right, "<>"):
                 found += _core(left) + _core(right)
             case t.Mul(factors):
-                for before, after in zip(factors, factors[1:], strict=False):
-                    found += _core(after) if isinstance(before, t.Transpose) and not _is_coefficient(after, factors) else []
+                for before, after in pairwise(factors):
+                    found += (
+                        _core(after)
+                        if isinstance(before, t.Transpose) and not _is_coefficient(after, factors)
+                        else []
+                    )
     return {drafts.key(name) for name in found}
 
 
@@ -83,7 +100,9 @@ def _scalar_uses(term: Term) -> set[str]:
                 found += [exponent, base] if squared else [exponent]
             case t.Range(lower, upper):
                 found += drafts.free_parts(t.Add((lower, upper)))
-            case t.Member(_, indices) | t.Entry(_, indices) if not isinstance(part, t.Member) or drafts.is_running(part):
+            case t.Member(_, indices) | t.Entry(_, indices) if not isinstance(
+                part, t.Member
+            ) or drafts.is_running(part):
                 found += indices
     return {drafts.key(name) for name in found}
 
@@ -96,12 +115,21 @@ class Priors:
         members = [part for part in self.everything if isinstance(part, t.Member)]
         self.families = {drafts.family_key(m) for m in members if drafts.is_running(m)}
         starts = (part.lower for part in self.everything if isinstance(part, t.Range))
-        self.from_zero = t.ZERO in starts or any(drafts.has(i, t.Neg) for m in members for i in m.indices)
+        self.from_zero = t.ZERO in starts or any(
+            drafts.has(i, t.Neg) for m in members for i in m.indices
+        )
         self.present = {self.key(p) for p in self.everything if isinstance(p, t.Variable)}
         self.present |= {key for key, known in draft.known.items() if known.is_array}
-        self.random = {self.key(p.variable) for p in self.everything if isinstance(p, t.Random | t.Distributed)}
-        self.outcomes = {self.key(p.variable) for p in self.everything if isinstance(p, t.Outcome | t.Support)}
-        self.outcomes |= {self.key(v) for p in self.everything if isinstance(p, t.Moment) for v in p.over}
+        self.random = {
+            self.key(p.variable) for p in self.everything if isinstance(p, t.Random | t.Distributed)
+        }
+        self.outcomes = {
+            self.key(p.variable) for p in self.everything if isinstance(p, t.Outcome | t.Support)
+        }
+        self.outcomes |= {
+            self.key(v) for p in self.everything if isinstance(p, t.Moment) for v in p.over
+        }
+        self.differentiates = drafts.has(draft.claim, t.Derivative)
         self.scalars = _scalar_uses(whole)
         self.arrays = array_uses(whole) | (self.scope.arrays & self.present)
         declared = any(self._is_array(key) for key in self.present)
@@ -115,13 +143,15 @@ class Priors:
 
     def _is_matrix(self, key: str) -> bool:
         known = self.known(key)
-        return drafts.is_capital(key) and (known.is_array if known.form else self._costs(key).get("matrix") == 0)
+        return drafts.is_capital(key) and (
+            known.is_array if known.form else self._costs(key).get("matrix") == 0
+        )
 
     def _after_matrices(self) -> set[str]:
         found = set()
         for part in self.everything:
             factors = part.factors if isinstance(part, t.Mul) else ()
-            for before, after in zip(factors, factors[1:], strict=False):
+            for before, after in pairwise(factors):
                 names = [drafts.key(name) for name in _core(before) if not _is_entry(name)]
                 if not _is_coefficient(after, factors) and any(map(self._is_matrix, names)):
                     found |= {drafts.key(name) for name in _core(after)} - _SCALAR_GREEK
@@ -138,15 +168,29 @@ class Priors:
             own, family = self.scope.get(key), drafts.family_key(term)
             joins = family in self.families or family in self.draft.definitions
             alike = own.form in (None, self.scope.get(family).form)
-            indices = all(isinstance(i, t.Number) or drafts.keys(i) <= self.scope.dimensions | self.scope.indices for i in term.indices)
-            if joins and alike and indices and key not in self.draft.definitions and (self.from_zero or term.indices != (t.ZERO,)):
+            indices = all(
+                isinstance(i, t.Number)
+                or drafts.keys(i) <= self.scope.dimensions | self.scope.indices
+                for i in term.indices
+            )
+            if (
+                joins
+                and alike
+                and indices
+                and key not in self.draft.definitions
+                and (self.from_zero or term.indices != (t.ZERO,))
+            ):
                 return family
         return key
 
     def choices(self, term: Term) -> list[Choice]:
         key = self.key(term)
         if key not in self._choices:
-            found = self._of_function(term) if isinstance(term, t.Apply) else self._of_variable(term, key)
+            found = (
+                self._of_function(term)
+                if isinstance(term, t.Apply)
+                else self._of_variable(term, key)
+            )
             self._choices[key] = sorted(found, key=lambda choice: choice.cost)
         return self._choices[key]
 
@@ -160,13 +204,22 @@ class Priors:
             return [Choice(cost, form) for form, cost in self._costs(owner).items()]
         letter = drafts.bare_letter(name)
         acts = letter in (r"\sigma", r"\phi", r"\varphi", r"\psi", "g") or known.role == "entrywise"
-        transposed = any(isinstance(p, t.Transpose) and drafts.key(p.operand) == name for p in self.everything)
-        costs = {"scalar": float(acts) + 2 * transposed, "vector": 0 if drafts.is_bold(name) else 1.5, "matrix": 3}
+        transposed = any(
+            isinstance(p, t.Transpose) and drafts.key(p.operand) == name for p in self.everything
+        )
+        costs = {
+            "scalar": float(acts) + 2 * transposed,
+            "vector": 0 if drafts.is_bold(name) else 1.5,
+            "matrix": 3,
+        }
         if len(call.arguments) == 1:
             costs = {"entrywise": 0 if acts or call.primes else 0.5, **costs}
         if call.primes:
             costs = {"entrywise": 0}
-        return [Choice(cost + drafts.is_bold(name) * (form != "vector"), form) for form, cost in costs.items()]
+        return [
+            Choice(cost + drafts.is_bold(name) * (form != "vector"), form)
+            for form, cost in costs.items()
+        ]
 
     def _of_variable(self, term: Term, key: str) -> list[Choice]:
         known = self.known(key)
@@ -178,7 +231,15 @@ class Priors:
             others = self._costs(key).items() if stale else ()
             own = [Choice(0, form), *(Choice(cost + 2, other) for other, cost in others)]
         else:
-            own = [Choice(cost, other) for other, cost in self._costs(key).items()]
+            # A transposed gradient is not saved by calling a small letter a matrix.
+            unlikely = (
+                ("matrix", "row") if self.differentiates and not drafts.is_capital(key) else ()
+            )
+            own = [
+                Choice(cost, other)
+                for other, cost in self._costs(key).items()
+                if other not in unlikely
+            ]
         parts = self._as_part(term, key, form) if isinstance(term, t.Member) else []
         if parts and min(part.cost for part in parts) == 0:
             own = [Choice(choice.cost + 1.75, choice.form) for choice in own]
@@ -200,17 +261,30 @@ class Priors:
                 continue
             same_case = drafts.is_capital(whole) == drafts.is_capital(key)
             evident = self._is_array(whole) or whole in self.draft.definitions
-            if key in self.draft.definitions and (whole in self.draft.definitions or not self._is_array(whole)):
+            if key in self.draft.definitions and (
+                whole in self.draft.definitions or not self._is_array(whole)
+            ):
                 continue
             lettered = running or all(isinstance(index, t.Number) for index in member.indices)
             if not is_array and lettered and (same_case or taken == 2) and (evident or running):
-                cost = (0 if evident else 0.5) + 2 * (drafts.is_bold(key) and not self._only_bold(member))
+                cost = (0 if evident else 0.5) + 2 * (
+                    drafts.is_bold(key) and not self._only_bold(member)
+                )
                 found.append(Choice(cost, "entry", parent, taken))
-            if taken == 1 and running and drafts.is_capital(whole) and self._is_array(whole) and form != "scalar":
+            if (
+                taken == 1
+                and running
+                and drafts.is_capital(whole)
+                and self._is_array(whole)
+                and form != "scalar"
+            ):
                 stacking = self.known(whole).stacking
                 cost = 0 if stacking or is_array or drafts.is_bold(key) else 1
                 axes = [stacking] if stacking else ["row", "column"]
-                found += [Choice(cost + 0.25 * place, f"{axis} of", parent, 1) for place, axis in enumerate(axes)]
+                found += [
+                    Choice(cost + 0.25 * place, f"{axis} of", parent, 1)
+                    for place, axis in enumerate(axes)
+                ]
         return found
 
     def _only_bold(self, member: t.Member) -> bool:
@@ -220,11 +294,19 @@ class Priors:
     def _costs(self, key: str) -> dict[str, float]:
         capital, letter = drafts.is_capital(key), drafts.bare_letter(key)
         if drafts.is_bold(key):
-            return {"matrix": 0, "vector": 2} if capital else {"vector": 0, "matrix": 4, "row": 3, "scalar": 5}
-        if key in self.scope.dimensions or letter.startswith(("|", r"\mathcal", r"\text", r"\mathrm")):
+            return (
+                {"matrix": 0, "vector": 2}
+                if capital
+                else {"vector": 0, "matrix": 4, "row": 3, "scalar": 5}
+            )
+        if key in self.scope.dimensions or letter.startswith(
+            ("|", r"\mathcal", r"\text", r"\mathrm")
+        ):
             return {"scalar": 0, "vector": 3, "matrix": 3}
         if key in self.arrays:
-            return {"matrix": 0, "vector": 1.25} if capital else {"vector": 0, "matrix": 2.5, "row": 3}
+            return (
+                {"matrix": 0, "vector": 1.25} if capital else {"vector": 0, "matrix": 2.5, "row": 3}
+            )
         if not self.linear:
             return {"scalar": 0}
         if key in self.scalars or letter in _SCALAR_GREEK or (capital and key.count("•") == 2):

@@ -41,12 +41,16 @@ def unroll(draft: Draft) -> None:
     members = [part for part in everything if _place(part)]
     chances = (part for part in everything if isinstance(part, drafts.Chance))
     needed = any((_place(member) or (0, 0))[1] for member in members) or any(
-        _place(part) and not draft.scope.about(part).independent for chance in chances for part in t.walk(chance)
+        _place(part) and not draft.scope.about(part).independent
+        for chance in chances
+        for part in t.walk(chance)
     )
     if not needed:
         return
     bound = {part.variable for part in everything if isinstance(part, t.Binder)}
-    bound |= {index for part in everything if isinstance(part, drafts.Stacked) for index in part.indices}
+    bound |= {
+        index for part in everything if isinstance(part, drafts.Stacked) for index in part.indices
+    }
     fixed = {drafts.key(m) for m in members if (_place(m) or (None,))[0] in bound}
     fixed |= {drafts.key(m) for m in members if _is_entry(draft, m)}
     loose = {drafts.key(member) for member in members} - fixed
@@ -58,13 +62,19 @@ def _is_entry(draft: Draft, member: Term) -> bool:
     name = drafts.letter_of(member)
     whole = draft.scope.get(name)
     is_plain = not drafts.is_bold(name) and not draft.scope.about(member).is_array
-    return is_plain and not draft.scope.is_defined(member) and (whole.is_array or draft.scope.bold_twin(name) in draft.known)
+    return (
+        is_plain
+        and not draft.scope.is_defined(member)
+        and (whole.is_array or draft.scope.bold_twin(name) in draft.known)
+    )
 
 
 class _Unrolling:
     def __init__(self, draft: Draft, families: set[str]) -> None:
         self.draft, self.families = draft, families
-        self.patterns = {key: draft.definitions.pop(key) for key in families & draft.definitions.keys()}
+        self.patterns = {
+            key: draft.definitions.pop(key) for key in families & draft.definitions.keys()
+        }
         self.general = [fact for fact in draft.facts if drafts.keys(fact) & families]
         places = [place[1] for part in t.walk(draft.claim) if (place := _place(part))] or [0]
         self.floor = min(min(places), max(places) - 1)
@@ -98,7 +108,9 @@ class _Unrolling:
     def _instantiate(self, member: t.Member) -> None:
         draft, key, name = self.draft, drafts.key(member), drafts.label(member)
         draft.known[name] = replace(draft.scope.get(key), definitions=[])
-        if key in self.patterns and (body := self._moved(self.patterns[key][1], self.patterns[key][0], member)):
+        if key in self.patterns and (
+            body := self._moved(self.patterns[key][1], self.patterns[key][0], member)
+        ):
             own = (_place(part) for part in t.walk(body) if drafts.key(part) in self.patterns)
             if all(place is None or place[1] >= self.floor for place in own):
                 draft.definitions[name] = (t.Symbol(name), self._named(body))

@@ -56,7 +56,9 @@ def _rivals(priors: Priors, best: Inference, picks: Picks) -> Iterator[Inference
                 yield rival
 
 
-def _changes(priors: Priors, inference: Inference, picks: Picks, trouble: list[Term]) -> Iterator[tuple[float, Picks]]:
+def _changes(
+    priors: Priors, inference: Inference, picks: Picks, trouble: list[Term]
+) -> Iterator[tuple[float, Picks]]:
     """Each way of giving one name in the troubled parts another shape, with its added cost."""
     current = dict(picks)
     for key, term in names_behind(priors, inference, trouble).items():

@@ -41,7 +41,13 @@ class Problem:
 
         def unshifted(part: Term) -> Term:
             if isinstance(part, t.Member) and part.family.name in self.shifted:
-                return t.Member(part.family, tuple(index.terms[0] if isinstance(index, t.Add) else index for index in part.indices))
+                return t.Member(
+                    part.family,
+                    tuple(
+                        index.terms[0] if isinstance(index, t.Add) else index
+                        for index in part.indices
+                    ),
+                )
             return part
 
         return t.latex(drafts.rewritten(self.claim, unshifted))
@@ -53,11 +59,17 @@ class Problem:
         letters = [
             key
             for key in self.draft.primitives(self.draft.claim)
-            if key in _SIZE_LETTERS and key not in self.stated_sizes and key not in self.inference.ranges
+            if key in _SIZE_LETTERS
+            and key not in self.stated_sizes
+            and key not in self.inference.ranges
             and is_scalar(self.inference.extents.get(key, (t.ONE, t.ONE)))
             and (not priors.known(key).form or key in priors.scope.dimensions)
         ]
-        return [(letter, place) for letter in letters[:2] for place in range(min(self.unstated_sizes, 3))]
+        return [
+            (letter, place)
+            for letter in letters[:2]
+            for place in range(min(self.unstated_sizes, 3))
+        ]
 
     @cached_property
     def names(self) -> dict[str, Term]:
@@ -78,10 +90,16 @@ class Problem:
         """The shape of each vector and matrix, in LaTeX."""
         found = []
         for name in self.context.dependencies(self.claim):
-            if name.size is not None and not name.size.is_scalar and not isinstance(name, t.Function):
+            if (
+                name.size is not None
+                and not name.size.is_scalar
+                and not isinstance(name, t.Function)
+            ):
                 sizes = [name.size.rows] if name.size.is_column else name.size
                 member = name.name + ("_i" if isinstance(name, t.Family) else "")
-                found.append(member + r" \in \mathbb{R}^{" + r" \times ".join(map(str, sizes)) + "}")
+                found.append(
+                    member + r" \in \mathbb{R}^{" + r" \times ".join(map(str, sizes)) + "}"
+                )
         return sorted(found)
 
 
@@ -103,7 +121,9 @@ def problems(draft: Draft, trials: int = search.TRIALS) -> Iterator[Problem]:
         best = next(inferences)
     for head, body in draft.definitions.values():
         if any(within is body for _, within in best.clashes):
-            raise UnreadableError(f"the shapes in the definition of ${drafts.letter_of(head)}$ do not fit")
+            raise UnreadableError(
+                f"the shapes in the definition of ${drafts.letter_of(head)}$ do not fit"
+            )
     yield _Settler(best).problem()
     for rival in inferences:
         yield _Settler(rival).problem()
@@ -111,7 +131,14 @@ def problems(draft: Draft, trials: int = search.TRIALS) -> Iterator[Problem]:
 
 def _copied(term: Term) -> Term:
     """Each I and each sum takes its size from its own place, so no node may be shared."""
-    return drafts.rewritten(term, lambda part: replace(part) if isinstance(part, drafts.Filled | t.BigO | t.Binder | drafts.Stacked) else part)  # type: ignore[type-var]
+    return drafts.rewritten(
+        term,
+        lambda part: (
+            replace(part)
+            if isinstance(part, drafts.Filled | t.BigO | t.Binder | drafts.Stacked)
+            else part
+        ),
+    )
 
 
 class _Settler:
@@ -121,17 +148,29 @@ class _Settler:
         self.taken = {drafts.letter_of(part) for part in everything}
         self.bound: frozenset[str] = frozenset()
         self.fresh: dict[Unknown, Term] = {}
-        limits = (p.domain.upper for p in everything if isinstance(p, t.Binder) and isinstance(p.domain, t.Range))
+        limits = (
+            p.domain.upper
+            for p in everything
+            if isinstance(p, t.Binder) and isinstance(p.domain, t.Range)
+        )
         sizes = [size for key in self.priors.present for size in self.priors.known(key).size]
         sizes += [n for part in everything if isinstance(part, drafts.Stacked) for n in part.counts]
-        sizes += [p.length for p in everything if isinstance(p, drafts.Filled) and p.length is not None]
-        counted = {s.name for size in (*limits, *sizes) for s in t.walk(size) if isinstance(s, t.Symbol)}
+        sizes += [
+            p.length for p in everything if isinstance(p, drafts.Filled) and p.length is not None
+        ]
+        counted = {
+            s.name for size in (*limits, *sizes) for s in t.walk(size) if isinstance(s, t.Symbol)
+        }
         self.counted = set(counted)
         self.shifted: set[str] = set()
         counted |= {self.draft.view.size[0]} - {""}
         self.indices = set(inference.ranges) - counted
         self.dimensions = (counted | self.draft.scope.dimensions) - self.indices
-        self.dimensions -= {key for key in self.priors.present if not is_scalar(inference.extents.get(key, (t.ONE, t.ONE)))}
+        self.dimensions -= {
+            key
+            for key in self.priors.present
+            if not is_scalar(inference.extents.get(key, (t.ONE, t.ONE)))
+        }
         self.taken |= self.dimensions
 
     def problem(self) -> Problem:
@@ -143,17 +182,39 @@ class _Settler:
             raise UnreadableError(f"its shapes do not fit: {error}") from None
         ranged = {fact.element for fact in facts if isinstance(fact, t.Within)}
         used = t.names_in(t.Add((claim, *(f for f in facts if not isinstance(f, t.Definition)))))
-        used |= {name for f in facts if isinstance(f, t.Definition) for name in t.names_in(f.body) - set(t.children(f.head))}
+        used |= {
+            name
+            for f in facts
+            if isinstance(f, t.Definition)
+            for name in t.names_in(f.body) - set(t.children(f.head))
+        }
         for name in sorted(self.indices):
             index = t.Symbol(name, kind="index")
             if index in used and index not in ranged:
-                facts.append(t.Within(index, t.Range(t.ONE, self.size(self.inference.ranges[name]))))
-        return Problem(claim, t.Context().assume(*facts), self.draft, self.inference, len(self.fresh), self.counted, self.shifted)
+                facts.append(
+                    t.Within(index, t.Range(t.ONE, self.size(self.inference.ranges[name])))
+                )
+        return Problem(
+            claim,
+            t.Context().assume(*facts),
+            self.draft,
+            self.inference,
+            len(self.fresh),
+            self.counted,
+            self.shifted,
+        )
 
     def size(self, size: Size) -> Term:
         size = resolved(size)
         if not isinstance(size, Unknown):
-            return drafts.rewritten(size, lambda part: t.Symbol(drafts.label(part), kind="dimension") if isinstance(part, t.Variable) else part)
+            return drafts.rewritten(
+                size,
+                lambda part: (
+                    t.Symbol(drafts.label(part), kind="dimension")
+                    if isinstance(part, t.Variable)
+                    else part
+                ),
+            )
         if size.free:
             return t.ONE
         if size not in self.fresh:
@@ -175,7 +236,9 @@ class _Settler:
         return settled
 
     def _definition(self, key: str, head: Term, body: Term) -> Term:
-        letters = list(head.indices) if isinstance(head, t.Member) and drafts.is_running(head) else []
+        letters = (
+            list(head.indices) if isinstance(head, t.Member) and drafts.is_running(head) else []
+        )
         name, meaning = self._within(letters, head), self._within(letters, body)
         if isinstance(name, t.Symbol) and name.kind != "real":
             return t.Relation(name, "=", meaning)
@@ -185,12 +248,18 @@ class _Settler:
 
     def _general(self, fact: Term) -> Term:
         """A fact about x_i is a fact about each member."""
-        members = (p for p in drafts.free_parts(fact) if isinstance(p, t.Member) and drafts.is_running(p))
+        members = (
+            p for p in drafts.free_parts(fact) if isinstance(p, t.Member) and drafts.is_running(p)
+        )
         free = drafts.keys(fact) & self.indices
-        letters = list(dict.fromkeys(i for m in members for i in m.indices if isinstance(i, t.Symbol) and i.name in free))
+        letters = list(
+            dict.fromkeys(
+                i for m in members for i in m.indices if isinstance(i, t.Symbol) and i.name in free
+            )
+        )
         settled = self._within(list(letters), fact)
         if isinstance(settled, t.Random) and isinstance(settled.variable, t.Entry):
-            return replace(settled, variable=settled.variable.base)
+            return replace(settled, variable=t.build.as_variable(settled.variable.base))
         if isinstance(settled, t.Distributed) and not isinstance(settled.variable, t.Variable):
             return arrays.distributed_by_entries(settled)
         for letter in letters:
@@ -218,15 +287,30 @@ class _Settler:
             case t.BigO(bound, variable):
                 small = self.settle(variable)
                 assert isinstance(small, t.Symbol)
-                return t.BigO(self.settle(bound), small, self.shape(self.inference.filled[id(term)]))
+                return t.BigO(
+                    self.settle(bound), small, self.shape(self.inference.filled[id(term)])
+                )
             case t.Binder(body, t.Symbol(name) as variable, t.Range(lower, upper)):
-                last = self.size(self.inference.filled[id(term)][0]) if upper == drafts.UNBOUNDED else self.settle(upper)
+                last = (
+                    self.size(self.inference.filled[id(term)][0])
+                    if upper == drafts.UNBOUNDED
+                    else self.settle(upper)
+                )
                 span = t.Range(self.settle(lower), last)
-                return replace(term, body=self._within([variable], body), variable=t.Symbol(name, kind="index"), domain=span)
+                return replace(
+                    term,
+                    body=self._within([variable], body),
+                    variable=t.Symbol(name, kind="index"),
+                    domain=span,
+                )
             case drafts.Stacked(body, indices, across):
                 sizes = self.shape(self.inference.filled[id(term)])
                 letters = [t.Symbol(index.name, kind="index") for index in indices]
-                return arrays.stacked(self._within(list(indices), body), list(zip(letters, sizes, strict=False)), across)
+                return arrays.stacked(
+                    self._within(list(indices), body),
+                    list(zip(letters, sizes, strict=False)),
+                    across,
+                )
             case drafts.Unbounded():
                 raise UnreadableError("say which values this sum runs over")
             case t.Derivative(body, variable):
@@ -241,17 +325,29 @@ class _Settler:
             indices = tuple(map(self.settle, member.indices[-choice.taken :]))
             if choice.form == "entry":
                 return t.Entry(whole, indices)
-            return t.Transpose(t.Slice(whole, "row", indices[0])) if choice.form == "row of" else t.Slice(whole, "column", indices[0])
+            return (
+                t.Transpose(t.Slice(whole, "row", indices[0]))
+                if choice.form == "row of"
+                else t.Slice(whole, "column", indices[0])
+            )
         if "•" not in key:
             is_size = key in self.dimensions
-            return t.Symbol(key, kind="dimension") if is_size else t.Symbol(key, self.shape(self.inference.extents[key]))
+            return (
+                t.Symbol(key, kind="dimension")
+                if is_size
+                else t.Symbol(key, self.shape(self.inference.extents[key]))
+            )
         shape, stem = self.shape(self.inference.extents[key]), drafts.stem_of(member)
-        counts = [self.size(self.inference.counts[key, place]) for place in range(len(member.indices))]
+        counts = [
+            self.size(self.inference.counts[key, place]) for place in range(len(member.indices))
+        ]
         indices = tuple(map(self.settle, member.indices))
         below, above = self._overhang(key)
         if below or above:
             counts = [t.Add((size, t.as_term(below + above))) for size in counts]
-            indices = tuple(t.Add((index, t.as_term(below))) if below else index for index in indices)
+            indices = tuple(
+                t.Add((index, t.as_term(below))) if below else index for index in indices
+            )
             self.shifted |= {stem.name} if below else set()
         if self._is_dependent(key) and shape.is_scalar and len(counts) == 1:
             return t.Entry(t.Symbol(stem.name, t.Shape(counts[0], t.ONE)), indices)
@@ -259,7 +355,9 @@ class _Settler:
 
     def _is_dependent(self, key: str) -> bool:
         """Members of a random family are independent, so others are entries of a random vector."""
-        stated = [f for f in self.draft.facts if isinstance(f, t.Random) and drafts.key(f.variable) == key]
+        stated = [
+            f for f in self.draft.facts if isinstance(f, t.Random) and drafts.key(f.variable) == key
+        ]
         return bool(stated) and not self.priors.known(key).independent
 
     def _overhang(self, key: str) -> tuple[int, int]:
@@ -267,11 +365,21 @@ class _Settler:
         below = above = 0
         if key in self.draft.definitions:
             return 0, 0
-        starts = {p.variable: t.build.rational_value(p.domain.lower) for p in self.priors.everything if isinstance(p, t.Binder) and isinstance(p.domain, t.Range)}
+        starts = {
+            p.variable: t.build.rational_value(p.domain.lower)
+            for p in self.priors.everything
+            if isinstance(p, t.Binder) and isinstance(p.domain, t.Range)
+        }
         for member in self.priors.everything:
-            for index in member.indices if isinstance(member, t.Member) and self.priors.key(member) == key else ():
+            for index in (
+                member.indices
+                if isinstance(member, t.Member) and self.priors.key(member) == key
+                else ()
+            ):
                 reach = sum(int(p.value) for p in t.walk(index) if isinstance(p, t.Number))
-                from_zero = index == t.ZERO or any(starts.get(p) == 0 for p in t.walk(index) if isinstance(p, t.Symbol))
+                from_zero = index == t.ZERO or any(
+                    starts.get(p) == 0 for p in t.walk(index) if isinstance(p, t.Symbol)
+                )
                 below = max(below, from_zero + reach * drafts.has(index, t.Neg))
                 above = max(above, reach if isinstance(index, t.Add) else 0)
         return min(below, 4), min(above, 4)
@@ -281,9 +389,13 @@ class _Settler:
         arguments = [self.settle(argument) for argument in call.arguments]
         if key in self.draft.definitions:
             formal = [self._free(p) for p in t.children(self.draft.definitions[key][0])]
-            entrywise = len(formal) == 1 and formal[0].is_scalar and is_scalar(inference.extents[key])
+            entrywise = (
+                len(formal) == 1 and formal[0].is_scalar and is_scalar(inference.extents[key])
+            )
             pairs = zip(arguments, formal, strict=False)
-            arguments = [t.Zeros(p.shape) if a == t.ZERO and not p.is_scalar else a for a, p in pairs] + arguments[len(formal) :]
+            arguments = [
+                t.Zeros(p.shape) if a == t.ZERO and not p.is_scalar else a for a, p in pairs
+            ] + arguments[len(formal) :]
             if len(formal) != len(arguments):
                 raise UnreadableError(f"${key}$ was defined with {len(formal)} arguments")
         else:
@@ -309,7 +421,13 @@ class _Settler:
             body = body.operand if isinstance(body, t.Transpose) else t.Transpose(body)
         derivative = t.Derivative(body, variable, draft.style)
         if not t.is_well_shaped(derivative):
-            raise UnreadableError("this derivative has three or more indices, so it is not a matrix")
+            raise UnreadableError(
+                "this derivative has three or more indices, so it is not a matrix"
+            )
         by_vector = variable.shape.is_column
         flips = is_transposed(self.draft.view.layout, body.is_scalar, by_vector)
-        return t.Transpose(derivative) if flips and not isinstance(draft.body, t.Derivative) else derivative
+        return (
+            t.Transpose(derivative)
+            if flips and not isinstance(draft.body, t.Derivative)
+            else derivative
+        )

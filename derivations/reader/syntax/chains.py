@@ -150,7 +150,7 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
 
 
 def _past_row_spacing(tokens: Sequence[Token], at: int) -> int:
-    spacing = re.match(r"\*?\[-?[\d. ]+(pt|ex|em|mm|cm|in)\]", spell(tokens[at : at + 12]))
+    spacing = re.match(r"\*?(\[-?[\d. ]+(pt|ex|em|mm|cm|in)\])?", spell(tokens[at : at + 12]))
     return at + len(spacing[0]) if spacing else at
 
 
@@ -176,7 +176,9 @@ def _environment(tokens: Sequence[Token], at: int, opens_formula: bool) -> tuple
         return argument(tokens, last + 1)[2], False
     if text_at(tokens, end) == "[" and text_at(tokens, end + 2) == "]":
         end += 3
-    return (argument(tokens, end)[2] if name.endswith(("array", "at")) and name != "eqnarray" else end), True
+    return (
+        argument(tokens, end)[2] if name.endswith(("array", "at")) and name != "eqnarray" else end
+    ), True
 
 
 def _text(
@@ -244,7 +246,9 @@ def _cuts(item: _Item, last: _Item | None, rest: list[_Item], related: bool) -> 
     if last.kind in ("sign", "comma") or last.tokens[-1].text in _JOINING:
         return False
     following = ahead[0]
-    return following.kind != "sign" and not (following.tokens and following.tokens[0].text in _JOINING)
+    return following.kind != "sign" and not (
+        following.tokens and following.tokens[0].text in _JOINING
+    )
 
 
 def _side(items: Sequence[_Item]) -> Side:
@@ -276,7 +280,9 @@ class _Builder:
 
     def add_row(self, row: list[_Item]) -> None:
         opening = _content(row)[:2]
-        indented = len(opening) == 2 and opening[0].kind == "tab" and opening[1].kind in ("gap", "tab")
+        indented = (
+            len(opening) == 2 and opening[0].kind == "tab" and opening[1].kind in ("gap", "tab")
+        )
         is_first = True
         for segment in _segments(row):
             if not _content(segment):
@@ -327,7 +333,9 @@ class _Builder:
     def _remark(self, side: Side) -> None:
         """An equation number or a reason; anything else is more of the same side."""
         text = side.latex
-        is_reason = re.match(r"\\(left|big\w*)? ?[(\[|]|[(\[|#/]|\\(text|mbox|mathrm|#|because)", text)
+        is_reason = re.match(
+            r"\\(left|big\w*)? ?[(\[|]|[(\[|#/]|\\(text|mbox|mathrm|#|because)", text
+        )
         if self.main and not (is_reason or self.lead or self.found[-1].aside):
             self.main.sides[-1] = continued(self.main.sides[-1], side)
         elif self.found:
@@ -348,4 +356,6 @@ def _is_aside(lead: str, sides: list[Side], signs: list[Sign]) -> bool:
     if text_at(sides[0].tokens, 0) in ("|", *tex.SIZES) and len(signs) == 1:
         return "|" in sides[0].latex and sides[0].latex.count("|") % 2 == 1
     listed = any(token.text in tex.DOTS for token in sides[-1].tokens) and "," in sides[-1].latex
-    return (listed and len(sides[0].tokens) < 4) or all(sign.name != "=" for sign in signs) and len(sides[0].tokens) < 8
+    return (listed and len(sides[0].tokens) < 4) or (
+        all(sign.name != "=" for sign in signs) and len(sides[0].tokens) < 8
+    )

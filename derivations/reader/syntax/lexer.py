@@ -186,9 +186,13 @@ class _Lexer:
         if text in tex.DISCARDED:
             return [], after
         if text in tex.BOLD or text in tex.ALPHABETS or text in tex.UPRIGHT:
-            return self._styled(font if font and text in tex.UPRIGHT else text, at, start, end, after), after
+            return self._styled(
+                font if font and text in tex.UPRIGHT else text, at, start, end, after
+            ), after
         if text in tex.ACCENTS:
-            return self._accented(tex.ACCENTS[text], at, list(self.read(start, end, font)), after), after
+            return self._accented(
+                tex.ACCENTS[text], at, list(self.read(start, end, font)), after
+            ), after
         if text == r"\cancelto":
             start, end, after = argument(tokens, after)
         if text in tex.WRAPPERS or text in tex.BRACES or text == r"\cancelto":
@@ -205,7 +209,11 @@ class _Lexer:
         if text in _FENCES:
             fence = _FENCES[text]
             inner = self.read(start, end, font)
-            return [Lexeme("open", fence, at, start), *inner, Lexeme("close", fence, end, after)], after
+            return [
+                Lexeme("open", fence, at, start),
+                *inner,
+                Lexeme("close", fence, end, after),
+            ], after
         if text in (r"\begin", r"\end"):
             name = spell(tokens[start:end]).rstrip("*")
             if text == r"\begin" and name in ("array", "alignedat"):
@@ -217,7 +225,9 @@ class _Lexer:
         if any(text in group for group in groups):
             return [Lexeme("mark", tex.PRODUCTS.get(text, text), at, at + 1)], at + 1
         if text_at(tokens, at + 1) == "{" and text[1:] not in tex.BARE_WORDS | tex.OPERATORS:
-            raise UnreadableError(f"`{text}` is not defined: pass its definition with --preamble", at)
+            raise UnreadableError(
+                f"`{text}` is not defined: pass its definition with --preamble", at
+            )
         return [Lexeme("word", text[1:], at, at + 1, text)], at + 1
 
     def _styled(self, font: str, at: int, start: int, end: int, after: int) -> list[Lexeme]:

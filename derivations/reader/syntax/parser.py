@@ -22,6 +22,7 @@ from derivations.reader.syntax.tree import (
 )
 
 _SEPARATORS = {",": ",", ";": ";", ":": ":", r"\colon": ":", r"\cap": ",", r"\wedge": ","}
+_SEPARATORS |= {r"\land": ",", r"\lor": "or"}
 _OPERATORS = frozenset(tex.PRODUCTS.values())
 _GRIDS = tex.MATRICES | {"array", "cases", "dcases"} | tex.ROW_ENVIRONMENTS
 _LAYOUT = ("&", r"\\", "left.", "right.")
@@ -65,6 +66,8 @@ class _Parser:
 
     def _separator(self, at: int) -> str:
         item = self.items[at]
+        if item.kind == "word" and item.text in ("and", "or"):
+            return item.text
         if item.kind == "bar":
             return "" if self._is(at + 1, "_") else item.text
         return _SEPARATORS.get(item.text, "") if item.kind == "mark" else ""
@@ -149,7 +152,11 @@ class _Parser:
                 primes, at = primes + "'", at + 1
             elif text in ("^", "_"):
                 script, at = self._script(at + 1), self.partners[at + 1] + 1
-                if text == "^" and script.text and not script.text.replace(r"\prime", "").strip("' "):
+                if (
+                    text == "^"
+                    and script.text
+                    and not script.text.replace(r"\prime", "").strip("' ")
+                ):
                     primes += "'" * (script.text.count(r"\prime") + script.text.count("'"))
                     continue
                 if sub if text == "_" else sup:
@@ -245,7 +252,7 @@ class _Parser:
         return self._joined("group", brackets, [inner], at, end + 1)
 
     def _grid(self, at: int, end: int) -> Node:
-        rows = []
+        rows: list[Node] = []
         breaks = [place for place in self._level(at + 1, end) if self._is(place, r"\\")]
         for start, stop in self._between(at + 1, end, breaks):
             if rows and self._is(start, "[") and self.items[self.partners[start] - 1].text in "tmx":
@@ -262,7 +269,9 @@ class _Parser:
 def _takes_sign(factor: Node) -> bool:
     """Whether a sign after it starts its operand, as in a sum of −x."""
     base = factor.base
-    return base.kind == "command" or (base.kind == "word" and base.text.endswith(("exp", "min", "max")))
+    return base.kind == "command" or (
+        base.kind == "word" and base.text.endswith(("exp", "min", "max"))
+    )
 
 
 def _binds(factor: Node) -> bool:
@@ -283,8 +292,15 @@ def _spelt(items: Sequence[Lexeme]) -> str:
     for place, item in enumerate(items):
         part = item.spelling if item.kind in ("word", "text") else item.text
         if item.text in "{}" and item.kind in ("open", "close"):
-            scripts = any(other.text in ("^", "_") or other.text in tex.FRACTIONS for other in items)
+            scripts = any(
+                other.text in ("^", "_") or other.text in tex.FRACTIONS for other in items
+            )
             part = item.text if scripts else ""
-        gap = place and part[:1].isalpha() and items[place - 1].text[:1] == "\\" and text[-1:].isalpha()
+        gap = (
+            place
+            and part[:1].isalpha()
+            and items[place - 1].text[:1] == "\\"
+            and text[-1:].isalpha()
+        )
         text += " " * bool(gap) + part
     return text

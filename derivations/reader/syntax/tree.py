@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -108,7 +108,7 @@ class BracketError(UnreadableError):
     """A bracket has no partner."""
 
 
-def product_of(factors: tuple[Node, ...] | list[Node]) -> Node:
+def product_of(factors: Sequence[Node]) -> Node:
     if len(factors) == 1:
         return factors[0]
     if not factors:

@@ -1,0 +1,122 @@
+"""What a relation may take for granted, and how a premise enters the scope."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.checking import heads
+from derivations.reader.scope import Scope
+from derivations.reader.shaping.gathering import is_simple
+from derivations.terms import Term
+
+CASE, CONDITION = 1, 8
+"""For how many more sentences a special case, and a condition or its solution, still count."""
+
+
+def states_moment(scope: Scope, relation: t.Relation) -> bool:
+    """Whether it gives a mean or a variance that nothing has fixed yet."""
+    left, right = relation.left, relation.right
+    if (
+        not isinstance(left, t.Moment)
+        or relation.sign != "="
+        or is_computed(scope, left)
+        or drafts.has(right, t.Moment, t.Binder)
+    ):
+        return False
+    facts = [
+        fact.statement
+        for key in drafts.keys(left)
+        for fact in scope.get(key).facts
+        if drafts.has(fact.statement, t.Moment)
+    ]
+    is_repeated = any(getattr(fact, "left", None) == left for fact in facts)
+    is_new = drafts.keys(right) - drafts.keys(t.Add((left, *facts))) - scope.dimensions
+    return (
+        len(drafts.keys(left) - scope.indices) <= 2
+        and not is_repeated
+        and bool(is_new or not facts)
+    )
+
+
+def is_modelled(scope: Scope, chance: drafts.Chance) -> bool:
+    """Whether the distributions that were stated already fix a probability."""
+    names = [
+        key for key in heads.rests_on(scope, t.Add(chance.events)) if not scope.get(key).definitions
+    ]
+    stated = [
+        fact
+        for key in names
+        for fact in scope.get(key).facts
+        if fact.section == scope.section and isinstance(fact.statement, t.Distributed)
+    ]
+    return any(
+        getattr(fact.statement, "law", "") == chance.law
+        and drafts.key(t.children(fact.statement)[0]) in names
+        for fact in stated
+    )
+
+
+def is_computed(scope: Scope, side: Term) -> bool:
+    """Whether a side already has a value that a formula could only restate."""
+    parts = list(drafts.free_parts(side))
+    is_drawn = any(
+        isinstance(fact, t.Distributed) for part in parts for fact in scope.random_facts(part)
+    )
+    is_moment = drafts.has(side, t.Moment) and (is_drawn or any(map(scope.is_defined, parts)))
+    is_fixed = isinstance(side, drafts.Chance) and is_modelled(scope, side)
+    return drafts.has(side, t.Derivative, t.Integral) or is_moment or is_fixed
+
+
+def suppose(
+    scope: Scope, relation: t.Relation, lasting: int | None, guesses: Sequence[str]
+) -> None:
+    if relation.sign in ("const", "propto"):
+        return
+    if is_simple(relation):
+        for side in (relation.left, relation.right):
+            if isinstance(side, t.Variable):
+                known = scope.record(drafts.key(side))
+                if lasting is None and known.section != scope.section and not known.is_array:
+                    known = scope.renew(drafts.key(side))
+                known.introduced = True
+                if relation.sign in ("<", "<=", ">", ">=") and not scope.is_array(drafts.key(side)):
+                    known.form = "scalar"
+                scope.withdraw(
+                    drafts.key(side),
+                    lambda old: (
+                        isinstance(old, t.Relation)
+                        and lasting is None
+                        and {old.left, old.right} == {relation.left, relation.right}
+                    ),
+                )
+        if relation.sign in ("succ", "succeq") and relation.right == t.ZERO:
+            scope.add(
+                t.Property(
+                    relation.left,
+                    "positive_definite" if relation.sign == "succ" else "positive_semidefinite",
+                ),
+                lasting,
+            )
+            return
+    scope.add(_as_property(relation) or relation, lasting, tuple(guesses))
+
+
+def _as_property(relation: t.Relation) -> Term | None:
+    """Aᵀ = A and QᵀQ = I, as the properties that they state."""
+    for left, right in ((relation.left, relation.right), (relation.right, relation.left)):
+        match left, right:
+            case t.Transpose(t.Symbol() as matrix), _ if right == matrix and relation.sign == "=":
+                return t.Property(matrix, "symmetric")
+            case t.Transpose(t.Symbol() as matrix), t.Pow(base, t.Neg(t.ONE)) if base == matrix:
+                return t.Property(matrix, "orthogonal")
+            case t.Mul((t.Transpose(t.Symbol() as matrix), other)), drafts.Filled("identity") if (
+                other == matrix
+            ):
+                return t.Property(matrix, "orthonormal_columns")
+    return None
+
+
+def is_primed(term: Term) -> bool:
+    return isinstance(term, t.Apply) and term.primes > 0

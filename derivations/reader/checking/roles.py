@@ -1,0 +1,523 @@
+"""Decides whether one relation is a definition, a premise, a consequence or a claim."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.checking import heads, premises
+from derivations.reader.checking.blame import Doubt
+from derivations.reader.checking.claims import Claim, solved_for
+from derivations.reader.checking.premises import CASE, CONDITION
+from derivations.reader.checking.readings import Outcome
+from derivations.reader.checking.trials import PREMISE, Result
+from derivations.reader.findings import Finding
+from derivations.reader.meaning import Interpreter
+from derivations.reader.meaning.calls import BUILTIN_MARK
+from derivations.reader.meaning.statements import COMPARISONS
+from derivations.reader.passages import Slot
+from derivations.reader.prose import Cue, formulas
+from derivations.reader.shaping.gathering import is_simple
+from derivations.reader.syntax.chains import Side, Sign
+from derivations.reader.syntax.tree import UnreadableError
+from derivations.terms import Term
+
+if TYPE_CHECKING:
+    from derivations.reader.checking.steps import Steps
+
+_VARIANTS = frozenset({"factor", "scale", "term", "power", "name", "function"})
+"""The ways in which a second definition of a name may differ from the first."""
+_EQUAL = ("=", ":=", "=:", "equiv")
+
+
+class Step:
+    def __init__(
+        self, steps: Steps, slot: Slot, cue: Cue, sign: Sign, claim: Claim, ahead: Side | None
+    ) -> None:
+        self.steps, self.scope, self.trials = steps, steps.scope, steps.trials
+        self.slot, self.cue, self.sign, self.claim, self.ahead = slot, cue, sign, claim, ahead
+        self.reader = Interpreter(self.scope)
+        self.trials.begin()
+
+    def _given(self, reason: str) -> Result:
+        return Result(Finding(self.sign.span, "given", reason))
+
+    def _settle(self, outcome: Outcome, *doubts: Doubt, opens: bool = False) -> Result:
+        is_worked = (
+            outcome.problem is not None
+            and bool(outcome.problem.draft.definitions)
+            and self.cue.mood == "concludes"
+        )
+        if not self.slot.display and not is_worked:
+            doubts = (
+                *doubts,
+                Doubt("repair", "it is not an identity, and nothing says that it is assumed"),
+            )
+        return self.trials.settle(outcome, self.sign, self.cue, doubts, opens, self.ahead)
+
+    def link(self) -> Result:
+        """A later link of a chain is a claim, unless it names something or sets it to zero."""
+        steps, claim, scope = self.steps, self.claim, self.scope
+        try:
+            relation = claim.relation(self.reader)
+        except UnreadableError as error:
+            return self.trials.unreadable(self.sign, error, claim.right)
+        before = steps.last.get(claim.left)
+        named = (
+            heads.solved(relation.right, relation.left)
+            if isinstance(relation.right, t.Variable | t.Apply)
+            else None
+        )
+        is_new = (
+            named
+            and not heads.has_meaning(scope, named[0])
+            and not scope.about(named[0]).introduced
+        )
+        is_new = (
+            is_new
+            and drafts.key(relation.right)
+            not in heads.rests_on(scope, t.Add((relation.left, steps.origin or t.ZERO)))
+            | scope.dimensions
+        )
+        if (
+            named
+            and claim.sign in _EQUAL
+            and (
+                claim.sign in (":=", "=:") or (is_new and drafts.key(named[0]) not in scope.values)
+            )
+        ):
+            return self._define(*named)
+        outcome = self.trials.decide(claim)
+        if outcome.holds:
+            return self._settle(outcome)
+        if before and before.outcome and before.outcome.refuted:
+            if (excused := self.trials.after_fault(before, claim, self.sign)) is not None:
+                return excused
+        if before and before.finding.verdict == "given":
+            if isinstance(relation.left, drafts.Chance) or (
+                heads.solved(relation.left, relation.right)
+                and not heads.has_meaning(scope, relation.left)
+                and isinstance(relation.left, t.Variable)
+            ):
+                return self.open()
+            if (
+                not drafts.keys(relation.right)
+                and self.cue.mood in ("defines", "assumes", "imposes", "case")
+            ) or (is_simple(relation) and not self.slot.display):
+                return self._premise(relation)
+        is_slope = steps.origin is not None and (
+            drafts.has(steps.origin, t.Derivative) or premises.is_primed(steps.origin)
+        )
+        leads_on = self.slot.following is not None and bool(self.slot.following.chain.arrow)
+        is_zero = relation.right == t.ZERO or getattr(relation.right, "kind", "") == "zeros"
+        is_last = self.sign is self.slot.chain.signs[-1]
+        if (
+            self.sign.imposed
+            or (is_zero and (is_slope or self.cue.to_zero))
+            or (
+                is_last
+                and not drafts.keys(relation.right)
+                and (leads_on or self.cue.mood == "imposes")
+            )
+        ):
+            return self._condition(relation)
+        if claim.sign == ":=":
+            return self._given("a definition")
+        bare = (
+            [Doubt("repair", "it is not an identity: is it a condition?")]
+            if (
+                is_zero and claim.sign == "=" and steps.origin is not None and not self.slot.display
+            )
+            or (before and before.finding.verdict == "given" and not drafts.keys(relation.right))
+            else []
+        )
+        return self._settle(outcome, *bare)
+
+    def open(self) -> Result:
+        """The first relation of a chain may be anything."""
+        claim, scope, cue = self.claim, self.scope, self.cue
+        if (bounds := self._bounds()) is not None:
+            return bounds
+        try:
+            relation = claim.relation(self.reader)
+        except UnreadableError as error:
+            self._lose_definition()
+            return self.trials.unreadable(self.sign, error, None)
+        named = self._named(relation)
+        arrow = self.slot.chain.arrow
+        if named and claim.sign in (":=", "=:"):
+            return self._define(*named)
+        is_new = named is not None and not heads.has_meaning(scope, named[0])
+        if is_new and named and isinstance(named[0], drafts.Chance):
+            is_new = not drafts.has(relation.right, drafts.Chance) and not premises.is_modelled(
+                self.scope, named[0]
+            )
+        if (
+            isinstance(relation.left, t.Moment)
+            and drafts.has(relation.right, t.Integral)
+            and not drafts.has(relation.right, t.Moment)
+        ):
+            inside = drafts.free_parts(relation.left)
+            if (
+                not any(fact.law == t.MODEL for part in inside for fact in scope.random_facts(part))
+                and not self.slot.display
+            ):
+                return self._given("the definition of an expectation")
+        if (
+            is_new
+            and named
+            and drafts.key(named[0]) in heads.rests_on(scope, named[1]) - drafts.keys(named[1])
+        ):
+            is_new = isinstance(named[0], t.Member) and drafts.is_running(named[0])
+            named = named if is_new else None
+        outcome = None if is_new else self.trials.decide(claim)
+        if outcome is not None and outcome.holds:
+            self.steps.follows_condition = self.steps.follows_condition and not self.slot.display
+            return self._settle(outcome)
+        if (consequence := self._consequence(relation, named, outcome)) is not None:
+            return consequence
+        if named and (outcome is None or self._redefines(named[0])):
+            return self._define(*named)
+        assert outcome is not None
+        if not arrow and (
+            claim.sign in (":=", "=:")
+            or self.sign.imposed
+            or cue.mood in ("defines", "assumes", "imposes", "case")
+        ):
+            is_weak = (
+                self.slot.display
+                and cue.mood in ("defines", "case")
+                and not self.sign.imposed
+                and claim.sign != ":="
+            )
+            is_calculus = premises.is_computed(self.scope, relation.left) and bool(
+                drafts.keys(relation.right)
+            )
+            doubts = (
+                [] if is_calculus and cue.mood != "imposes" else [Doubt("firm repair", PREMISE)]
+            )
+            is_weak = is_weak or (
+                is_calculus and self.slot.display and cue.mood == "imposes" and not cue.to_zero
+            )
+            is_weak = is_weak and not (self.slot.following and self.slot.following.chain.arrow)
+            result = (
+                self._settle(outcome, *doubts, opens=True) if is_weak and outcome.refuted else None
+            )
+            return (
+                result if result and result.finding.verdict == "wrong" else self._premise(relation)
+            )
+        if not arrow and premises.states_moment(self.scope, relation):
+            premises.suppose(self.scope, relation, None, self.reader.guesses)
+            return self._given("a premise")
+        return self._doubtful(relation, named, outcome)
+
+    def _doubtful(
+        self, relation: t.Relation, named: tuple[Term, Term] | None, outcome: Outcome
+    ) -> Result:
+        """A relation that is no identity, and that nothing announces as a premise."""
+        leads_on = self.slot.following is not None and bool(self.slot.following.chain.arrow)
+        left, right = (heads.rests_on(self.scope, side) for side in (relation.left, relation.right))
+        is_equation = leads_on or not right or relation.sign not in ("=", "const", "propto")
+        is_derived = premises.is_computed(self.scope, relation.left) or any(
+            map(self.scope.is_defined, drafts.free_parts(relation.left))
+        )
+        if isinstance(relation.left, t.Moment | drafts.Under | drafts.Chance | t.Integral):
+            is_derived = is_derived or (
+                any(
+                    self.scope.is_random(part)
+                    for part in drafts.free_parts(relation.left)
+                    if isinstance(part, t.Variable)
+                )
+                and self.cue.mood != ""
+            )
+        is_constraint = (
+            not is_derived
+            and bool(right - left)
+            and not drafts.has(relation, drafts.Filled)
+            and not drafts.has(relation.left, t.Moment, t.Integral, t.Binder, t.Density)
+        )
+        doubts = []
+        if (
+            (is_equation and not (is_derived and right))
+            or is_constraint
+            or (
+                named
+                and self.cue.mood != "concludes"
+                and right - left
+                and not premises.is_computed(self.scope, relation.left)
+            )
+        ):
+            doubts.append(Doubt("repair" if is_derived else "firm repair", PREMISE))
+        if not is_derived:
+            is_stated = outcome.problem is not None and all(
+                map(outcome.problem.is_declared, outcome.problem.names)
+            )
+            doubts += [] if is_stated else [Doubt("nothing", PREMISE, frozenset({"scale"}))]
+        elif (
+            named
+            and self.cue.mood != "concludes"
+            and not self.slot.chain.arrow
+            and self.scope.is_defined(named[0])
+        ):
+            doubts.append(
+                Doubt(
+                    "repair", "it differs from the earlier definition: is it a new one?", _VARIANTS
+                )
+            )
+        result = self._settle(outcome, *doubts, opens=True)
+        if result.finding.verdict == "wrong":
+            self.steps.follows_condition = False
+            return result
+        if named and outcome.error is None:
+            heads.define(
+                self.scope, *named, self.cue.words, None, ("an unchecked formula is right",)
+            )
+            return result
+        if leads_on or (self.cue.to_zero and outcome.refuted):
+            return self._condition(relation)
+        premises.suppose(self.scope, relation, CONDITION, self.reader.guesses)
+        if self.slot.display and outcome.refuted:
+            self.steps.impose(relation)
+        return result
+
+    def _named(self, relation: t.Relation) -> tuple[Term, Term] | None:
+        """The name that the relation would define, and its value."""
+        left, right = relation.left, relation.right
+        if relation.sign in ("const", "propto"):
+            constant = t.Symbol(rf"C_{{{self.sign.span.line}}}")
+            right = (
+                t.Add((right, constant))
+                if relation.sign == "const"
+                else t.Mul((t.Call("exp", (constant,)), right))
+            )
+        elif relation.sign != "=":
+            return None
+        forward = heads.solved(left, right) if self.claim.sign != "=:" else None
+        if (
+            isinstance(left, t.Apply)
+            and left.primes
+            and (self.scope.is_defined(left) or BUILTIN_MARK in left.function.name)
+        ):
+            forward = None
+        if (
+            isinstance(left, t.Apply)
+            and self.scope.is_defined(left)
+            and left.arguments != self.scope.about(left).parameters
+        ):
+            forward = None if any(map(self.scope.is_defined, left.arguments)) else forward
+        if (
+            forward is None
+            and relation.sign == "="
+            and (isinstance(right, t.Variable) or self.claim.sign != "=")
+        ):
+            is_new = not self.scope.about(right).introduced and drafts.key(
+                right
+            ) not in self.scope.values | self.scope.dimensions | heads.rests_on(self.scope, left)
+            if self.claim.sign in (":=", "=:") or (
+                is_new and not self.scope.is_defined(right) and not drafts.has(left, t.Moment)
+            ):
+                return heads.solved(right, left)
+        return forward
+
+    def _redefines(self, head: Term) -> bool:
+        known = self.scope.about(head)
+        is_old = all(fact.section != self.scope.section for fact in known.definitions) and bool(
+            known.definitions
+        )
+        starts_item = not self.slot.display and not self.cue.words.strip()
+        return (
+            is_old
+            or starts_item
+            or (
+                self.cue.mood in ("defines", "assumes", "case", "imposes")
+                and not self.slot.chain.arrow
+                and (not self.slot.display or "writ" not in self.cue.words[-30:])
+            )
+        )
+
+    def _consequence(
+        self, relation: t.Relation, named: tuple[Term, Term] | None, alone: Outcome | None
+    ) -> Result | None:
+        cue, arrow = self.cue, self.slot.chain.arrow
+        is_announced = cue.solves or cue.to_zero or cue.mood == "concludes"
+        if (
+            arrow == "if"
+            or not (
+                arrow
+                or is_announced
+                or (self.slot.display and cue.mood == "" and alone is not None and alone.refuted)
+            )
+            or relation.sign in ("const", "propto")
+        ):
+            return None
+        if relation.right == t.ZERO and drafts.has(relation.left, t.Derivative) and not arrow:
+            return None
+        if not arrow and (
+            (alone is not None and not alone.refuted)
+            or (not self.slot.display and cue.mood in ("case", "defines", "assumes"))
+        ):
+            return None
+        first: Outcome | None = None
+        for source in self.steps.sources(cue, bool(arrow))[:4]:
+            if self.trials.is_late:
+                break
+            plain = solved_for(relation, source)
+            mine, theirs = heads.rests_on(self.scope, plain), heads.rests_on(self.scope, source)
+            if not mine & theirs or (named and not drafts.keys(plain.left) & theirs):
+                continue
+            claim = replace(
+                self.claim,
+                source=source,
+                arrow="iff" if arrow == "iff" and first is None else "implies",
+            )
+            outcome = self.trials.decide(claim)
+            if outcome.holds:
+                self._conclude(relation, named)
+                return self._settle(outcome)
+            if not outcome.refuted and outcome.error is None:
+                first = first or outcome
+                break
+            first = first or (
+                outcome
+                if mine <= theirs | self.scope.dimensions | self.scope.indices or arrow
+                else None
+            )
+        if alone is not None and (
+            drafts.has(relation.left, t.Derivative) or premises.is_primed(relation.left)
+        ):
+            return None
+        if (
+            first is None
+            or not (arrow or is_announced)
+            or (arrow and not self.steps.follows_condition and alone is not None)
+        ):
+            return None
+        is_explicit = bool(arrow) or cue.solves or cue.to_zero
+        if not is_explicit and (alone is not None or cue.mood != "concludes"):
+            return None
+        doubts = (
+            []
+            if is_explicit and (arrow or self.slot.display)
+            else [Doubt("repair", "it does not follow from the last equation alone")]
+        )
+        result = self.trials.settle(first, self.sign, cue, doubts, True, None)
+        if result.finding.verdict != "wrong":
+            self._conclude(relation, named)
+        else:
+            self.steps.impose(relation)
+        return result
+
+    def _conclude(self, relation: t.Relation, named: tuple[Term, Term] | None) -> None:
+        self.steps.impose(relation)
+        if named and not heads.has_meaning(self.scope, named[0]):
+            key = drafts.key(named[0])
+            is_special = drafts.undecorated(key) != key
+            heads.define(self.scope, *named, self.cue.words, None if is_special else CONDITION, ())
+            if isinstance(named[0], t.Symbol) and is_special:
+                heads.define(
+                    self.scope, t.Symbol(drafts.undecorated(key)), named[0], "", CONDITION, ()
+                )
+
+    def _define(self, head: Term, body: Term) -> Result:
+        scope, key = self.scope, drafts.key(head)
+        is_used = (
+            key in scope.values and not self.cue.trailing and self.claim.sign not in (":=", "=:")
+        )
+        is_value = (
+            not drafts.keys(body)
+            and not self.slot.display
+            and self.cue.mood not in ("defines", "assumes")
+        )
+        is_case = (
+            (self.cue.mood in ("case", "imposes") and (is_used or not self.slot.display))
+            or is_value
+            or key in scope.dimensions | scope.indices
+        )
+        is_solution = is_used and self.cue.mood == "concludes" and not scope.is_defined(head)
+        lasting = (
+            None
+            if not isinstance(head, t.Variable)
+            else CASE
+            if is_case and (is_used or is_value)
+            else CONDITION
+            if is_solution or is_case
+            else None
+        )
+        heads.define(scope, head, body, self.cue.words, lasting, tuple(self.reader.guesses))
+        if self.slot.display:
+            self.steps.follows_condition = False
+            if (
+                isinstance(head, t.Variable)
+                and self.slot.following
+                and self.slot.following.chain.arrow
+                and key in drafts.keys(body)
+            ):
+                self.steps.impose(t.Relation(head, "=", body))
+        return self._given("a special case" if is_case else "a definition")
+
+    def _lose_definition(self) -> None:
+        """A name whose definition cannot be read no longer has a known value."""
+        with suppress(UnreadableError):
+            for subject in (
+                formulas.subjects(self.scope, self.claim.left.tree)
+                if self.claim.sign in _EQUAL
+                else ()
+            ):
+                known = self.scope.record(drafts.key(subject))
+                if not known.definitions or self._redefines(subject):
+                    known.definitions, known.doubt = [], "its definition"
+
+    def _bounds(self) -> Result | None:
+        """Bounds on a list of names, such as a, b > 0."""
+        with suppress(UnreadableError):
+            left, right = self.claim.left.tree, self.claim.right.tree
+            if (
+                self.claim.sign in COMPARISONS
+                and left.kind == "list"
+                and (listed := formulas.subjects(self.scope, left))
+            ):
+                bound = self.reader.term(right)
+                results = [
+                    self._premise(t.Relation(name, cast("t.Sign", self.claim.sign), bound))
+                    for name in listed
+                ]
+                return results[0]
+        with suppress(UnreadableError):
+            relation = self.claim.relation(self.reader)
+            is_free = not any(map(self.scope.is_defined, drafts.free_parts(relation)))
+            if (
+                relation.sign in COMPARISONS
+                and is_simple(relation)
+                and is_free
+                and drafts.keys(relation)
+                and not self.slot.chain.arrow
+            ):
+                if not self.slot.display or self.cue.mood not in ("concludes", ""):
+                    return self._premise(relation)
+        return None
+
+    def _condition(self, relation: t.Relation) -> Result:
+        self.steps.impose(relation)
+        premises.suppose(self.scope, relation, CONDITION, self.reader.guesses)
+        return self._given("an imposed condition")
+
+    def _premise(self, relation: t.Relation) -> Result:
+        mood = self.cue.mood
+        is_bound = is_simple(relation) and not self.slot.display
+        if (
+            self.sign.imposed
+            or (mood == "imposes" and not is_bound)
+            or (self.slot.following and self.slot.following.chain.arrow)
+        ):
+            return self._condition(relation)
+        is_passing = (
+            mood == "case"
+            and not self.cue.words.rstrip().lower().endswith(("for", "all", "any", "every", "some"))
+        ) or mood == "concludes"
+        premises.suppose(self.scope, relation, CASE if is_passing else None, self.reader.guesses)
+        if self.slot.display or not is_bound:
+            self.steps.impose(relation)
+        return self._given("a premise")

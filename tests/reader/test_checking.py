@@ -1,0 +1,186 @@
+"""Short documents, and the verdict on the last relation of each."""
+
+import pytest
+
+from derivations.reader import check_pieces
+from derivations.reader.source import read_phrase, read_text
+
+MATRICES = r"Let $A, B \in \mathbb{R}^{n \times n}$ and $x, y \in \mathbb{R}^n$. "
+REALS = r"Let $a, b \in \mathbb{R}$. "
+
+
+def findings(text, *assume):
+    return list(check_pieces(read_text(text, "notes.tex"), [read_phrase(p) for p in assume]))
+
+
+HOLDS = [
+    r"$$ (X\beta - y)'(X\beta - y) = \beta'X'X\beta - 2\beta'X'y + y'y $$",
+    r"$$ ||x - y||^2 = ||x||^2 - 2 x \cdot y + ||y||^2 $$",
+    r"$$ \mathrm{tr}(I_d) + \mathbf{1}^T \mathbf{1} = d + n $$",
+    r"$$ \sum_i x_i^2 - 2 x_i + 1 = \sum_i (x_i - 1)^2 $$",
+    r"$$ exp(a) exp(b) = exp(a + b) $$",
+    r"$$ {a \over b} + 1 = {a + b \over b} $$",
+    r"$$ \sigma'(z) = \sigma(z) (1 - \sigma(z)) $$",
+    r"$$ \frac{\partial}{\partial \sigma^2} \log \sigma^2 = \frac{1}{\sigma^2} $$",
+    r"$$ \nabla_\theta \log p(x; \theta) = \frac{\nabla_\theta p(x; \theta)}{p(x; \theta)} $$",
+    r"$$ E[(X - E[X])^2] = E[X^2] - E[X]^2 $$",
+    r"$$ E[aX + b] = a E[X] + b $$",
+    r"$$ H(X, Y) = H(X) + H(Y | X) $$",
+    r"$$ \log \prod_{x \in D} p(x) = \sum_{x \in D} \log p(x) $$",
+    r"$$ \sum_{j \neq i} a_j = \sum_j a_j - a_i $$",
+    r"$$ P(A \cap B) = P(A | B) P(B) $$",
+    r"$$ h_\theta(x) = \theta^T x $$ $$ \frac{\partial}{\partial \theta_j} \frac12 "
+    r"(h_\theta(x) - y)^2 = (h_\theta(x) - y) x_j $$",
+    r"$$ J(\theta) = \frac12 \sum_{i=1}^m (\theta^T x^{(i)} - y^{(i)})^2 $$ $$ \frac{\partial J}"
+    r"{\partial \theta_j} = \sum_{i=1}^m (\theta^T x^{(i)} - y^{(i)}) x_j^{(i)} $$",
+    r"$$ p_i = \frac{e^{z_i}}{\sum_k e^{z_k}} $$ "
+    r"$$ \frac{\partial p_i}{\partial z_j} = p_i (\delta_{ij} - p_j) $$",
+    r"$$ L = (y - \hat y)^2 $$ $$ \hat y = w^T x $$ $$ \nabla_w L = -2 (y - \hat y) x $$",
+    r"$$ L(y, f(x)) = (y - f(x))^2 $$ so $$ L(0, f(x)) = f(x)^2 $$",
+    r"$$ x_{t+1} = a x_t + b $$ Hence $$ x_{t+2} = a^2 x_t + ab + b $$",
+    r"$$ f(w) = (w - a)^2 $$ Setting $f'(w) = 0$ gives $$ \hat w = a $$",
+    r"With $\pi \in (0, 1)$, $$ \frac{d}{d\pi} \log(1 - \pi) = -\frac{1}{1 - \pi} $$",
+    r"$$ \frac{d}{d\pi} \log(1 - \pi) = -\frac{1}{1 - \pi} $$",
+    r"$$ \log \det(c A) = d \log c + \log \det A $$",
+    r"Suppose $\sum_{k=1}^K w_k = 1$. Then $$ \sum_{k=1}^K w_k (c + 1) = c + 1 $$",
+    r"Assume $U^T U = I$. Then $$ \|U x\| = \|x\| $$",
+    r"Let $y \in \{\pm 1\}$. Then $$ (y - f)^2 = (1 - y f)^2 $$",
+    r"Let $x_1, \dots, x_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$. Then "
+    r"$$ \mathrm{Var}\left(\frac1n \sum_{i=1}^n x_i\right) = \frac{\sigma^2}{n} $$",
+    r"Let $T \geq 1$ and $0 < \gamma < 1$. $$ \sum_{t=0}^{T-1} (v_{t+1} - v_t) = v_T - v_0 $$",
+    r"Two times $S$ and $T$ are observed. They are independent and exponentially distributed, "
+    r"with rates $a > 0$ and $b > 0$. So $$ \mathbb{E}[S T] = \frac{1}{ab} $$",
+    r"Gradients are row vectors. $$ \frac{\partial}{\partial x} a^T x = a^T $$",
+    r"$$ \frac{\partial a^T x}{\partial x} = a^T $$ $$ \frac{\partial x^T x}{\partial x} = 2x^T $$",
+    r"\begin{align} (a+b)^2 &= (a+b)(a+b) \\* &= a^2 + 2ab \\[2pt] & {} + b^2 \end{align}",
+]
+
+WRONG = [
+    MATRICES + r"$$ \nabla_x x^T A x = 2 A x $$",
+    MATRICES + r"$$ A B = B A^T $$",
+    MATRICES + r"$$ \nabla_x y^T x = y $$ $$ \nabla_x x^T x = 2 x^T $$",
+    r"$$ (AB)^T = A^T B^T $$",
+    REALS + r"$$ \sqrt{a^2 + b^2} = a + b $$",
+    REALS + r"For $a = 0$ nothing happens. It is odd. It is also rare. $$ (a + b)^2 = b^2 $$",
+    r"Let $X_1, \dots, X_n$ be random variables. "
+    r"$$ \mathrm{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \mathrm{Var}(X_i) $$",
+    r"$$ R(t) = \begin{pmatrix} \cos t & -\sin t \\ \sin t & \cos t \end{pmatrix} $$ "
+    r"Let $q \in \mathbb{R}^2$. Then $$ (R(t) q)^T R(t) q = q^T R(t) R(t) q $$",
+    r"Let $a > 0$ and $b > 0$. We solve $$ a x + b = 0 \implies x = b / a $$",
+    r"Let $m = 2n + 1$. Therefore $$ n = (m + 1) / 2 $$",
+]
+
+NEVER_ACCUSED = [
+    r"Let $\bar x$ be the sample mean. Then $$ \sum_{i=1}^n (x_i - \bar x)^2 = "
+    r"\sum_{i=1}^n x_i^2 - n \bar x^2 $$",
+    r"Assume that the data are centred. Then $$ \sum_i (x_i - c)^2 = \sum_i x_i^2 + n c^2 $$",
+    r"$$ \nabla_x x^T \Sigma^{-1} x = 2 \Sigma^{-1} x $$",
+    r"In general it is not true that $$ (a + b)^2 = a^2 + b^2 $$",
+    r"Dropping the second-order term, $$ (1 + h)^2 = 1 + 2h $$",
+    r"The features are independent. $$ p(x, y) = p(x) p(y) $$",
+    r"$$ p(x, y, z) = p(x) p(y | x) p(z | y) $$",
+    r"$$ \theta = \theta - \eta \nabla_\theta J(\theta) $$",
+    r"$$ w = w + \eta (y - w^T x) x $$",
+    r"The normal equations are $$ X^T X w = X^T y $$",
+    r"$$ A v = \lambda v $$",
+    r"$$ y_i (w^T x_i + b) \geq 1 - \xi_i $$",
+    r"$$ P^2 = P $$",
+    r"$$ \sum_k \pi_k = 1 $$",
+    r"$$ \mathbb{E}[\epsilon] = 0 $$",
+    r"$$ f(\lambda x + (1 - \lambda) y) \leq \lambda f(x) + (1 - \lambda) f(y) $$",
+    r"$$ \arg\max_w \frac{1}{2} g(w) = \arg\min_w -\log g(w) $$",
+    r"$$ L = \frac12 (y - t)^2 $$ $$ \frac{\partial L}{\partial w} = (y - t) x $$",
+    r"$$ E = \sum_n \frac12 (w x_n - t_n)^2 $$ For one example, "
+    r"$$ \frac{\partial E}{\partial w} = (w x_n - t_n) x_n $$",
+    r"$$ f(x) = x^2 $$ Another choice is $$ f(x) = x^3 $$",
+    r"$$ f(x) = \frac12 x^2 $$ Some authors use $$ f(x) = x^2 $$",
+    r"$$ L = (y - wx)^2 $$ With a penalty, the loss becomes $$ L = (y - wx)^2 + \lambda w^2 $$",
+    r"$$ \ell = \sum_{i=1}^n r_i^2 $$ We can also average: $$ \ell = \frac1n \sum_{i=1}^n r_i^2 $$",
+    r"$$ z = 1 + 2i $$ $$ (a + bi)(a - bi) = a^2 + b^2 $$",
+    r"$$ y \log p + (1 - y) \log(1 - p) = \log(y p + (1 - y)(1 - p)) $$",
+    r"$$ \int \mathcal{N}(x | 0, 1) dx = \int_0^1 u \, du + \frac12 $$",
+    r"$$ \frac{1}{3} = 0.33 $$",
+    r"$$ H = -\frac12 \log \frac12 - \frac12 \log \frac12 = 1 $$",
+    r"$$ \sum_k y_k (z_k - c) = \sum_k y_k z_k - c $$",
+    r"$$ \frac{\partial}{\partial x} \sigma(W x) = \sigma'(W x) W $$",
+    r"$$ 2x + 3 = 7 $$ $$ x + y = 3 $$ $$ x - y = 1 $$",
+    r"$$ x^2 - 3x + 2 = x - 1 $$",
+]
+
+NEVER_BLESSED = [
+    r"$$ \frac{\partial L}{\partial w} = 0 $$",
+    r"$$ \size{a + b} = \size{a} + \size{b} $$",
+    r"$$ p(x_t | x_{t-1}) = p(x_t) $$",
+    r"$$ \mathbb{E}[X Y] = \mathbb{E}[X] \mathbb{E}[Y] $$",
+    r"$$ \mathbb{E}[X^2] = \mathbb{E}[X]^2 $$",
+    r"$$ \sqrt{x^2} = x $$",
+    r"$$ f(a + b) = f(a) + f(b) $$",
+    r"$$ \mathbf{A} \mathbf{B} = \mathbf{B} \mathbf{A} $$",
+    r"$$ \nabla_\theta \log p(x; \theta) = 0 $$",
+]
+
+REPAIRS = [
+    (MATRICES, r"$$ (A x)^T y = x^T A y $$", r"$$ (A x)^T y = x^T A^T y $$"),
+    (REALS, r"$$ (a - b)^2 = a^2 + 2ab + b^2 $$", r"$$ (a - b)^2 = a^2 - 2ab + b^2 $$"),
+    (REALS, r"$$ a^2 + b^2 \leq 2ab $$", r"$$ a^2 + b^2 \geq 2ab $$"),
+    (REALS, r"$$ (a + b)(a - b) = a^2 b^2 $$", r"$$ (a + b)(a - b) = a^2 - b^2 $$"),
+    (
+        r"Let $W \in \mathbb{R}^{m \times n}$, $x \in \mathbb{R}^n$ and $y \in \mathbb{R}^m$.",
+        r"$$ W^T (W x - y) = W W x - W y $$",
+        r"$$ W^T (W x - y) = W^T W x - W^T y $$",
+    ),
+    (
+        r"\newcommand{\half}[1]{\frac{#1}{2}} Let $a \in \mathbb{R}$.",
+        r"$$ \half{a - 1} + 1 = \half{a - 1 + 3} $$",
+        r"$$ \half{a - 1} + 1 = \half{a - 2 + 3} $$",
+    ),
+]
+
+
+@pytest.mark.parametrize("text", HOLDS)
+def test_a_true_step_holds(text):
+    last = findings(text)[-1]
+    assert last.verdict in ("proved", "tested"), last
+
+
+@pytest.mark.parametrize("text", WRONG)
+def test_a_slip_is_wrong(text):
+    *earlier, last = findings(text)
+    assert last.verdict == "wrong", last
+    assert "wrong" not in [finding.verdict for finding in earlier]
+
+
+@pytest.mark.parametrize("text", NEVER_ACCUSED)
+def test_what_may_rest_on_something_unread_is_not_wrong(text):
+    found = findings(text)
+    assert found
+    assert [finding for finding in found if finding.verdict == "wrong"] == []
+
+
+@pytest.mark.parametrize("text", NEVER_BLESSED)
+def test_no_implausible_reading_saves_a_step(text):
+    last = findings(text)[-1]
+    assert last.verdict not in ("proved", "tested"), last
+
+
+@pytest.mark.parametrize(("prose", "faulty", "mended"), REPAIRS)
+def test_a_repair_is_the_source_line_mended(prose, faulty, mended):
+    last = findings(f"{prose}\n{faulty}")[-1]
+    assert last.repair and last.repair.text == mended
+    assert last.underline
+
+
+def test_an_assumption_counts_in_every_section():
+    text = r"\section{One} \section{Two} $$ \nabla_x x^T A x = 2 A x $$"
+    assert findings(text)[-1].verdict == "unchecked"
+    assert findings(text, "A is symmetric")[-1].verdict in ("proved", "tested")
+
+
+def test_an_unclosed_bracket_is_named_with_its_place():
+    (finding,) = findings("\n$$ a = \\log(1 + b $$")
+    assert finding.reason == "the bracket `(` is never closed (line 2, column 12)"
+
+
+def test_an_inferred_shape_is_listed():
+    (finding,) = findings(r"$$ x^T y = y^T x $$")
+    assert finding.assumed == (r"x \in \mathbb{R}^{n}", r"y \in \mathbb{R}^{n}")
