@@ -89,7 +89,7 @@ def with_vectors(sheet: Sheet) -> None:
     p = sheet.define("p", softmax(z))
     sheet.text("The result of the first problem, for all the scores at once, is")
     error = sheet.derive(grad(L, z)).apply(rules.differentiate).attempt(rules.simplify)
-    error.apply(rules.fold(p)).conclude()
+    error.apply(rules.fold(p)).attempt(rules.take_in_sign).conclude()
     sheet.text("The parameters act only through the scores:")
     slopes = [
         sheet.derive(grad(L, each)).apply(rules.chain_rule(z)).use(error).conclude()

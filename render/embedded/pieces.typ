@@ -38,8 +38,8 @@
 // A paragraph that introduces a formula stays on the formula's page.
 #let paragraph(body, sticky: false) = block(width: 100%, sticky: sticky, par(body))
 
-#let statement(..pieces) = block(
-  width: 100%, fill: shade-colour, inset: (x: 0.7em, y: 0.8em), breakable: false,
+#let statement(sticky: false, ..pieces) = block(
+  sticky: sticky, width: 100%, fill: shade-colour, inset: (x: 0.7em, y: 0.8em), breakable: false,
   pieces.pos().join(),
 )
 

@@ -80,7 +80,7 @@ class _Writer:
     def pieces(self, pieces: Sequence[Piece]) -> list[str]:
         pieces = visible(pieces)
         return [
-            self._piece(piece, introduces=isinstance(following, Display | SetTable))
+            self._piece(piece, introduces=_introduces(piece, following))
             for piece, following in zip(pieces, [*pieces[1:], None], strict=False)
         ]
 
@@ -113,7 +113,7 @@ class _Writer:
             case Display(steps):
                 return f"chain{array(self._step(step, piece) for step in steps)}"
             case SetStatement(inner):
-                return f"statement{array(self.pieces(inner))}"
+                return f"statement(sticky:{str(introduces).lower()},..{array(self.pieces(inner))})"
             case SetFigure(number, caption, _, drawing, width):
                 factor = 0.996 * width * self._geometry.size / drawing.width
                 return f"picture({drawing.source},{factor:.3f},{number},{self.text(caption)})"
@@ -169,3 +169,10 @@ class _Writer:
             f"number:{row.number or 'none'}",
         ]
         return f"row{array(arguments)}"
+
+
+def _introduces(piece: Piece, following: Piece | None) -> bool:
+    """Whether a page must not end between the two, as after a question of one paragraph."""
+    if isinstance(piece, SetStatement):
+        return len(visible(piece.pieces)) == 1 and isinstance(following, Paragraph | Display)
+    return isinstance(following, Display | SetTable)
