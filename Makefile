@@ -16,6 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed-benchmark
+	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/run.py
 
 $(BIN)/python:
