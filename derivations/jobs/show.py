@@ -88,6 +88,8 @@ def derive(
         cause = f"no result was reached in {limits.STALL_SECONDS} s; name some of its parts"
     except RecursionError:
         cause = "it is nested too deeply; name some of its parts"
+    except Exception as error:  # A fault of ours at one question mark must not cost the others.
+        cause = f"a bug in derive ({type(error).__name__}: {str(error)[:200]})"
     return Answer((), (), context, (), failure=ScriptError(cause))
 
 

@@ -24,11 +24,16 @@ _MOST_TERMS = 64
 
 
 def entrywise_expanded(term: Term, context: Context) -> Term:
-    """a ⊙ (b + c) = a ⊙ b + a ⊙ c, in every factor of every summand."""
+    """a ⊙ (b + c) = a ⊙ b + a ⊙ c, and diag(a) b = a ⊙ b, in every summand."""
     if isinstance(term, t.Hadamard):
         choices = [summands(factor) for factor in term.factors]
         if sum(map(len, choices)) ** 2 <= _MOST_TERMS:
             return tidy(build.add(*map(t.Hadamard, combinations(*choices))), context)
+    parts = monomial(term)
+    if term.shape.is_column and parts.word and (scales := _diagonal(parts.word[0])) is not None:
+        return tidy(
+            t.Mul((parts.scale.term, build.hadamard(scales, t.Mul(parts.word[1:])))), context
+        )
     if isinstance(term, t.Add | t.Neg | t.Mul):
         return tidy(t.map_children(term, lambda part: entrywise_expanded(part, context)), context)
     return term

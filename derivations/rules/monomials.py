@@ -17,6 +17,7 @@ UNIT = Fraction(1)
 _NOTHING_KNOWN = Context()
 _SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite", "diagonal"})
 _LARGEST_NUMERIC_POWER = 64
+_LARGEST_RAISED_NUMBER = 10**12
 
 
 @dataclass(frozen=True)
@@ -202,6 +203,8 @@ def _split(term: Term) -> Monomial | None:
         case t.Pow(base, exponent) if base.is_scalar:
             power, parts = build.rational_value(exponent), monomial(base)
             if power is None or abs(power) > _LARGEST_NUMERIC_POWER:
+                return None
+            if max(map(abs, parts.coefficient.as_integer_ratio())) > _LARGEST_RAISED_NUMBER:
                 return None
             if power.denominator != 1:
                 return Monomial(UNIT, ((base, power),))

@@ -134,7 +134,7 @@ def zero_product(term: Term, context: Context, unknown: Term) -> Rewrite | None:
     if relation is None or relation.sign != "=" or not is_zero(relation.right):
         return None
     parts = monomial(relation.left)
-    if parts.word or parts.scalars == ((relation.left, UNIT),):
+    if parts.word or not parts.coefficient or parts.scalars == ((relation.left, UNIT),):
         return None
     factors = [base for base, power in parts.scalars if power > 0]
     roots: list[Term] = []

@@ -160,7 +160,7 @@ def _kernel(relation: Relation, unknown: Term, context: Context) -> Term:
     if isinstance(moving, t.Add) and moving != relation.left and unknown.is_scalar:
         if not contains(relation.right, unknown):
             return moving
-    kernels = _kernels(t.Add((relation.left, relation.right)), unknown)
+    kernels = _kernels(build.add(relation.left, relation.right), unknown)
     return kernels[0] if len(kernels) == 1 else unknown
 
 
@@ -391,6 +391,11 @@ def solve(line: Term, context: Context, unknown: Term) -> Iterator[Step]:
     """Solve for a scalar, vector or matrix, or for a compound such as wᵀx."""
     if not contains(line, unknown):
         raise NotApplicable(f"{unknown} does not occur in it")
+    if (relation := as_relation(line)) is not None:
+        difference = total(moved_left(relation), relation.left.shape, context)
+        if not contains(difference, unknown):
+            left = Relation(difference, relation.sign, t.ZERO)
+            raise NotApplicable(f"{unknown} cancels, which leaves {left} whatever its value")
     moves = [move if move is standardise else move(unknown) for move in _IN_ORDER]
     unknowns = (unknown,) if isinstance(unknown, t.Variable) else ()
 

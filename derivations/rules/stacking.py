@@ -130,6 +130,10 @@ class _Stacker:
                 return unit_vector(self.count, b if a == self.index else a)
             case t.Transpose(operand):
                 return self.stack(operand)
+            case t.Hadamard(factors) if not term.is_scalar and not all(map(self.varies, factors)):
+                fixed = build.hadamard(*(factor for factor in factors if not self.varies(factor)))
+                moving = build.hadamard(*filter(self.varies, factors))
+                return t.Mul((self.stack(moving), build.diag(fixed)))
             case t.Add() | t.Neg() | t.Hadamard():
                 return t.map_children(term, self.stack)
             case t.Norm(operand, "2"):

@@ -104,7 +104,7 @@ def _entrywise_factors(term: Term) -> tuple[Monomial, list[tuple[Term, Fraction]
     parts = monomial(term)
     pairs: list[tuple[Term, Fraction]]
     match parts.word:
-        case () | (t.Ones(),):
+        case () | (t.Ones(),) | (t.Ones(), t.Transpose(t.Ones())):
             pairs = []
         case (t.Hadamard(factors),):
             pairs = [(factor, UNIT) for factor in factors]

@@ -11,7 +11,7 @@ from derivations.algebra import prove
 from derivations.rules.curvature import restrictions, where_defined
 from derivations.rules.monomials import monomial
 from derivations.rules.moves import outcome
-from derivations.rules.stacking import picks_within
+from derivations.rules.stacking import picks_from, picks_within
 from derivations.rules.tidy import tidy
 from derivations.terms import Context, Term, build
 
@@ -23,29 +23,42 @@ class Setting:
     line: Term
     context: Context
     variable: Term | None = None
+    joined: tuple[str, ...] = ()
+    """The families that have become arrays."""
 
     def with_arrays(self) -> Setting:
-        """Scalars yₖ that are summed against the entries of a vector become a vector too."""
+        """Members yₖ that are summed against the entries of the variable become one array."""
         defined = (definition.body for definition in self.context.definitions.values())
         sums = (p for term in (self.line, *defined) for p in t.walk(term) if isinstance(p, t.Sum))
         asked = (p.variable for p in t.walk(self.line) if isinstance(p, t.Derivative))
         wanted = {v for v in (*asked, self.variable) if isinstance(v, t.Symbol)}
+
+        def vary(arrays: list[Term]) -> bool:
+            return any(self.context.depends_on(a, v) for a in arrays for v in wanted)
+
+        def can_join(member: t.Member, total: t.Sum) -> bool:
+            if member.is_scalar:
+                return len(member.indices) <= 2 and vary(picks_within(total))
+            return member.shape.is_column and len(member.indices) == 1 and vary(picks_from(total))
+
         families = {
             member.family
             for total in sums
-            if any(self.context.depends_on(b, v) for b in picks_within(total) for v in wanted)
             for member in t.walk(total.body)
             if isinstance(member, t.Member) and total.variable in member.indices
-            if member.is_scalar and len(member.indices) <= 2 and not member.family.superscript
+            if not member.family.superscript and can_join(member, total)
         }
         families -= {*self.context.definitions, *self.context.random_names}
 
         def promoted(term: Term) -> Term:
             term = t.map_children(term, promoted)
-            if isinstance(term, t.Member) and term.family in families:
-                rows, columns, *_ = (*term.family.counts, t.ONE)
-                return t.Entry(t.Symbol(term.family.name, t.Shape(rows, columns)), term.indices)
-            return term
+            if not (isinstance(term, t.Member) and term.family in families):
+                return term
+            rows, columns, *_ = (*term.family.counts, term.shape.rows)
+            array = t.Symbol(term.family.name, t.Shape(rows, columns))
+            if term.is_scalar:
+                return t.Entry(array, term.indices)
+            return t.Slice(array, "row", term.indices[0]).T
 
         def whole(fact: Term) -> Term:
             """What is said of every entry is said of the array."""
@@ -59,7 +72,8 @@ class Setting:
         if not families:
             return self
         facts = tuple(whole(promoted(fact)) for fact in self.context.facts)
-        return replace(self, line=promoted(self.line), context=Context(facts))
+        joined = tuple(sorted(family.name for family in families))
+        return Setting(promoted(self.line), Context(facts), self.variable, joined)
 
     def with_plain_variable(self) -> Setting:
         """An unknown such as σ² becomes a symbol of that name."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -12,7 +13,7 @@ from derivations.algebra import prove
 from derivations.judge import judge, plausible
 from derivations.rules import curvature
 from derivations.rules.monomials import has_property, is_symmetric, is_zero
-from derivations.rules.moves import NotApplicable, holds, listing
+from derivations.rules.moves import NotApplicable, holds, listing, outcome
 from derivations.rules.rearranging import free_from_sums
 from derivations.rules.roots import ascending
 from derivations.rules.signs import sign_against_zero
@@ -58,6 +59,8 @@ class Optimiser:
             flat = "is constant" if is_zero(slope.result) else "has no stationary point"
             raise ScriptError(f"the objective {flat} in {variable}", slope.claim)
         record.write("Setting it to zero and solving,")
+        if self.assuming and has_property(variable, {"positive_definite"}, self._context):
+            self._assume_solvable(slope, restrictions)
         points = self._stationary_points(slope, restrictions)
         if len(points) > 1:
             return self._best_of(points, objective, slope)
@@ -75,6 +78,13 @@ class Optimiser:
                 f"and {place} is its {'only' if strict else 'global'} {self.goal}imum:"
             )
         return clipped
+
+    def _assume_solvable(self, slope: Derivation, restrictions: list[Term]) -> None:
+        """Say first that the solution is definite: the steps to it can be judged only then."""
+        with suppress(NotApplicable):
+            steps = rules.solve(self.variable).steps(build.equal(slope.result, 0), self._context)
+            if steps and isinstance(solved := outcome(steps[-1]), Relation):
+                self._within_bounds(solved.right, restrictions)
 
     def _stationary_points(self, slope: Derivation, restrictions: list[Term]) -> list[Term]:
         # A stationary point may lie beyond a bound that the variable can reach.

@@ -57,6 +57,8 @@ def answer(
     if variable is None:
         stated = stated.where_defined()
     work = _Work(Record(context=setting.context))
+    for name in setting.joined:
+        work.record.write(f"Write ${name}$ for the array whose row $i$ holds ${name}_i$.")
     value = statement = failure = None
     try:
         if task == "work out":

@@ -35,6 +35,11 @@ NORMAL = r"x \sim \mathcal{N}(\mu, \sigma^2)"
         ),
         (r"\nabla_z [\log \sum_j e^{z_j} - z_c]", [SCORES], "softmax(z) - I_{:,c}"),
         (r"\nabla_w \sum_{j=1}^d |w_j|", [], "sign(w)"),
+        (
+            r"\nabla_a \sum_i \sum_j a_i a_j y_i y_j x_i^\top x_j",
+            [r"a \in \mathbb{R}^N", POINTS[1]],
+            "2 (y ⊙ (x xᵀ (y ⊙ a)))",
+        ),
         (r"\nabla_x^2 [x^\top A x]", [DEFINITE], "2 A"),
         (r"\nabla_\mu \log \mathcal{N}(x \mid \mu, A)", [DEFINITE], "A⁻¹ (x - μ)"),
         (r"\operatorname{Var}(a x + b)", [NORMAL], "a² σ²"),

@@ -59,6 +59,7 @@ def test_solutions(rewrites, line, unknown, solved, given):
         (equal(x**2, -1), x, "no solution"),
         (equal(A * X + X * B, A), X, "closed form"),
         (equal(a, c), x, "does not occur"),
+        (equal(x + a, a + x), x, "cancels"),
     ],
 )
 def test_what_cannot_be_solved_says_why(line, unknown, message):
