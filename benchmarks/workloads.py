@@ -4,20 +4,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-DOCUMENTS = Path(__file__).parent / "documents"
-_LABEL = re.compile(r"^%@ slip.*\n|\s*%@ (?:holds|given)[ \t]*$", re.MULTILINE)
+import labelled
+
 _SIGNS = re.compile(r" (?:=|<|>|\\leq|\\geq|\\propto) ")
 
 
 def pages(folder: Path, count: int) -> list[Path]:
     """Some of the labelled documents, from every family, without their labels and slips."""
     folder.mkdir()
-    sources = sorted(path for path in DOCUMENTS.iterdir() if path.name != "README.md")
+    sources = labelled.documents()
     chosen = sources[:: len(sources) // count][:count]
-    for source in chosen:
-        text = _LABEL.sub("", source.read_text(encoding="utf-8"))
-        (folder / source.name).write_text(text, encoding="utf-8")
-    return [folder / source.name for source in chosen]
+    return [_written(folder / each.name, each.text()) for each in chosen]
 
 
 def pairs_of_sides(report: dict[str, Any]) -> list[tuple[str, str]]:

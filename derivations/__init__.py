@@ -9,10 +9,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from derivations.jobs.build import build
     from derivations.jobs.check import check, check_text
+    from derivations.jobs.fill import fill
+    from derivations.jobs.show import show
 
-__all__ = ["build", "check", "check_text"]
+__all__ = ["build", "check", "check_text", "fill", "show"]
 
-_MODULES = {"build": "build", "check": "check", "check_text": "check"}
+_MODULES = {
+    "build": "build",
+    "check": "check",
+    "check_text": "check",
+    "fill": "fill",
+    "show": "show",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -35,7 +35,7 @@ def summary(record: Record) -> Iterator[Block]:
     ):
         found = [step.verdict for step in record.steps if record.part_of(step) == part]
         opening = (part, *(str(found.count(verdict)) for verdict in verdicts))
-        checks = [
+        checks: list[tuple[Text, Text]] = [
             (prose(c.route), _tolerance(c.tolerance))
             for c in record.checks
             if record.part_of(c) == part

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from types import EllipsisType
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 from derivations import terms as t
 from derivations.rules import holds
@@ -17,7 +17,8 @@ from derivations.terms.notation import latex_name
 from derivations.terms.statements import PropertyName
 
 Named = TypeVar("Named", t.Symbol, t.Family, t.Function)
-Table = Mapping[TermLike, "TermLike | EllipsisType"]
+Table = Mapping[Any, object]
+"""From each value to its probability or `...`; or, one level up, to such a table."""
 
 
 def _shape(rows: TermLike, columns: TermLike) -> Shape:
@@ -144,9 +145,7 @@ class Declarations:
         self.assume(fact)
         self.record.show(Step(fact, role="premise"))
 
-    def discrete(
-        self, name: str, table: Table | Mapping[TermLike, Table], given: Term | None = None
-    ) -> t.Symbol:
+    def discrete(self, name: str, table: Table, given: Term | None = None) -> t.Symbol:
         """A random variable from {value: probability}, where `...` takes what is left.
 
         With `given`, the table is {value of that variable: {value: probability}}; or, if `given`
@@ -158,8 +157,10 @@ class Declarations:
         for value, row in table.items() if is_parent else [(0, table)]:
             if not isinstance(row, Mapping):
                 raise ScriptError(f"expected the probabilities of {name} for {given} = {value}")
-            known = () if given is None else (build.equal(given, value) if is_parent else given,)
-            rows.append((known, row))  # type: ignore[arg-type]
+            known: tuple[Term, ...] = (
+                () if given is None else (build.equal(given, value) if is_parent else given,)
+            )
+            rows.append((known, row))
         values = list(rows[0][1])
         filled = [self._filled(row, values, name) for _, row in rows]
         conditions = [*(known[0] for known, _ in rows[:-1]), None]
@@ -174,7 +175,9 @@ class Declarations:
             for value, chance in row.items():
                 if not isinstance(chance, EllipsisType):
                     event = build.probability(build.equal(variable, value), given=known)
-                    self.record.show(Step(build.equal(event, chance), role="premise"))
+                    self.record.show(
+                        Step(build.equal(event, build.as_term(chance)), role="premise")
+                    )
         return variable
 
     def _filled(self, row: Table, values: list[TermLike], name: str) -> list[Term]:

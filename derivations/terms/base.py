@@ -22,7 +22,8 @@ NodeType = TypeVar("NodeType", bound="type[Term]")
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: NodeType) -> NodeType:
     """Declare a node. Fields with `compare=False` only say how it is written."""
-    declared = fields(dataclass(frozen=True, eq=False, repr=False)(cls))
+    made: Any = dataclass(frozen=True, eq=False, repr=False)(cls)
+    declared = fields(made)
     cls.field_names = tuple(field.name for field in declared)
     cls.compared_names = tuple(field.name for field in declared if field.compare)
     return cls

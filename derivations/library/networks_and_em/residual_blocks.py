@@ -65,7 +65,7 @@ def derive(sheet: Sheet, blocks: Sequence[Block]) -> dict[str, Term]:
     phi = sheet.function("phi")
     x = y = sheet.vector(r"\mathbf{x}", n)
     parameters: list[Symbol] = []
-    layers: list[tuple[Term, Term, Term]] = []
+    layers: list[tuple[Term, Term, Symbol]] = []
     with sheet.statement():
         sheet.text(
             "A residual block adds its input to the output of a fully connected layer. With an "
@@ -87,9 +87,9 @@ def derive(sheet: Sheet, blocks: Sequence[Block]) -> dict[str, Term]:
         points=2,
     )
     sheet.text("With these names the equations are")
-    for block, (below, affine, above) in zip(blocks, layers, strict=True):
+    for block, (source, affine, above) in zip(blocks, layers, strict=True):
         inner = sheet.define(rf"\mathbf{{{block.inner}}}", affine)
-        sheet.define(above, phi(inner) + below)
+        sheet.define(above, phi(inner) + source)
     sheet.text("An arrow leads from each variable to each one whose equation reads it.")
     graph = computation_graph(sheet, y, inputs=[x])
     skips = sum(edge.emphasised for edge in graph.edges)

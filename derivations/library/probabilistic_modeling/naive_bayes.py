@@ -1,5 +1,6 @@
 """What counting a feature twice does to a naive Bayes classifier."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise, product
 
@@ -77,7 +78,7 @@ def write(sheet: Sheet, prior: Fraction = Fraction(1, 2), copies: int = 2) -> No
     sheet.check("The gap between the two enumerated boundaries", gap(q=grid), enumerated)
 
 
-def threshold(sheet: Sheet, C: Symbol, seen: list[Term], p: Symbol) -> Term:
+def threshold(sheet: Sheet, C: Symbol, seen: Sequence[Term], p: Symbol) -> Term:
     sheet.text("The joint probability of the sample and each class factorises:")
     joints: list[Derivation] = []
     for label in (1, 0):
@@ -116,7 +117,7 @@ def draw(sheet: Sheet, correct: Term, misled: Term, crossings: list[Term]) -> No
     first, second = sheet.numpy(correct)(q=q), sheet.numpy(misled)(q=q)
     a, b = Curve(q, first, "rule (a)", colour=0), Curve(q, second, "rule (b)", "dashed", 1)
     meetings = [float(sheet.numpy(crossing)()) for crossing in crossings]
-    panels = {
+    panels: dict[str, tuple[Curve | Region | Point, ...]] = {
         "Class 1 by rule (a)": (Region(q, first, np.ones_like(q), colour=0), a),
         "Class 1 by rule (b)": (Region(q, second, np.ones_like(q), colour=1), b),
         "Where they disagree": (
@@ -140,7 +141,7 @@ def posterior_by_enumeration(p: float, q: float, prior: float, copies: int) -> f
         chances = [prior if label else 1 - prior, p if first == label else 1 - p]
         chances += [q if other != label else 1 - q for other in others]
         table[(label, first, *others)] = np.prod(chances)
-    column = table[(slice(None), 1, *(0,) * copies)]
+    column = table[:, 1].reshape(2, -1)[:, 0]
     return float(column[1] / column.sum())
 
 
