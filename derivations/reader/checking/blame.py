@@ -170,7 +170,14 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
     is_worked = any(
         isinstance(part, t.Apply) and draft.definition(part) for part in t.walk(claim.left)
     )
+    values = {
+        drafts.key(part.value)
+        for part in t.walk(claim)
+        if isinstance(part, t.Outcome) and scope.is_random(part.variable)
+    }
     for kin, (key, part) in (left | right).items():
+        if key in values:
+            continue
         known = draft.known.get(key) or scope.get(key)
         is_lone = (kin in left) != (kin in right) and key not in tied
         is_stated = (
@@ -189,9 +196,13 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             found.append(Doubt(needs, f"nothing says how {shown(key)} relates to the other side"))
         elif key == "i":
             found.append(Doubt("impossible", "complex numbers are not understood"))
-        elif known.tie and (
-            drafts.undecorated(key) != key
-            or (_SUMMARY.search(known.tie) and key not in scope.dimensions)
+        elif (
+            known.tie
+            and not scope.is_random(part)
+            and (
+                drafts.undecorated(key) != key
+                or (_SUMMARY.search(known.tie) and key not in scope.dimensions)
+            )
         ):
             found.append(
                 Doubt("repair", f"what is said of {shown(key)} was not understood: {known.tie}")

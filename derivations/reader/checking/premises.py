@@ -2,17 +2,89 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.checking import heads
+from derivations.reader.checking.blame import Doubt
 from derivations.reader.scope import Scope
 from derivations.reader.shaping.gathering import is_simple
 from derivations.terms import Term
 
 CASE, CONDITION = 1, 8
 """For how many more sentences a special case, and a condition or its solution, still count."""
+SECTION = 10**6
+PREMISE = "it is not an identity: if it is a premise, say so"
+_VARIANTS = frozenset({"factor", "scale", "term", "power", "name", "function"})
+"""The ways in which a second definition of a name may differ from the first."""
+
+
+def is_new(scope: Scope, head: Term, body: Term) -> bool:
+    """Whether nothing has given a name a value yet."""
+    if heads.has_meaning(scope, head):
+        return False
+    return not isinstance(head, drafts.Chance) or not (
+        drafts.has(body, drafts.Chance) or is_modelled(scope, head)
+    )
+
+
+def is_circular(scope: Scope, head: Term, body: Term) -> bool:
+    """Whether an equation undoes a definition, as n = m − 1 does m = n + 1."""
+    if (isinstance(head, t.Member) and drafts.is_running(head)) or scope.is_defined(head):
+        return False
+    return drafts.key(head) in heads.rests_on(scope, body) - drafts.keys(body)
+
+
+def is_derived(scope: Scope, side: Term) -> bool:
+    parts = list(drafts.free_parts(side))
+    if isinstance(side, drafts.Chance):
+        return all(
+            scope.is_random(event.variable) for event in side.events if isinstance(event, t.Outcome)
+        )
+    is_average = isinstance(side, t.Moment | drafts.Under) and any(map(scope.is_random, parts))
+    return is_average or is_computed(scope, side) or any(map(scope.is_defined, parts))
+
+
+def spells_out_moment(scope: Scope, relation: t.Relation) -> bool:
+    """Whether it writes an expectation of no stated distribution as an integral."""
+    left, right = relation.left, relation.right
+    laws = {fact.law for part in drafts.free_parts(left) for fact in scope.random_facts(part)}
+    is_integral = drafts.has(right, t.Integral) and not drafts.has(right, t.Moment)
+    return isinstance(left, t.Moment) and is_integral and t.MODEL not in laws
+
+
+def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]:
+    """Why a failing relation may be an equation to solve, a constraint, or a new definition of `head`."""
+    left, right = (heads.rests_on(scope, side) for side in (relation.left, relation.right))
+    new = {key for key in right - left if not scope.get(key).definitions and "|" not in key}
+    found = []
+    if not is_derived(scope, relation.left):
+        is_worked = drafts.has(relation.left, t.Moment, t.Binder, t.Density) or drafts.has(
+            relation, drafts.Filled
+        )
+        if (
+            not right
+            or relation.sign not in ("=", "const", "propto")
+            or (new and not is_worked)
+            or isinstance(relation.left, drafts.Chance)
+        ):
+            found.append(Doubt("firm repair", PREMISE))
+    elif not right or (head is not None and new and not is_computed(scope, relation.left)):
+        found.append(Doubt("repair", PREMISE))
+    for fact in scope.about(head).definitions[-1:] if head is not None else ():
+        old, now = (
+            Counter(map(type, t.walk(body)))
+            for body in (t.children(fact.statement)[1], relation.right)
+        )
+        if (old - now).total() <= 3 and ((now - old).total() <= 6 or new):
+            found.append(
+                Doubt(
+                    "repair", "it differs from the earlier definition: is it a new one?", _VARIANTS
+                )
+            )
+    return found
 
 
 def states_moment(scope: Scope, relation: t.Relation) -> bool:

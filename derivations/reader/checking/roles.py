@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
@@ -11,9 +12,9 @@ from derivations.reader import drafts
 from derivations.reader.checking import heads, premises
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim, solved_for
-from derivations.reader.checking.premises import CASE, CONDITION
+from derivations.reader.checking.premises import CASE, CONDITION, PREMISE, SECTION
 from derivations.reader.checking.readings import Outcome
-from derivations.reader.checking.trials import PREMISE, Result
+from derivations.reader.checking.trials import Result
 from derivations.reader.findings import Finding
 from derivations.reader.meaning import Interpreter
 from derivations.reader.meaning.calls import BUILTIN_MARK
@@ -28,8 +29,7 @@ from derivations.terms import Term
 if TYPE_CHECKING:
     from derivations.reader.checking.steps import Steps
 
-_VARIANTS = frozenset({"factor", "scale", "term", "power", "name", "function"})
-"""The ways in which a second definition of a name may differ from the first."""
+_SUPPOSING = re.compile(r"(?i)\b(if|when|whenever|unless|case|example|instance|iff|until|at)\b")
 _EQUAL = ("=", ":=", "=:", "equiv")
 
 
@@ -138,7 +138,7 @@ class Step:
 
     def open(self) -> Result:
         """The first relation of a chain may be anything."""
-        claim, scope, cue = self.claim, self.scope, self.cue
+        claim, scope, steps = self.claim, self.scope, self.steps
         if (bounds := self._bounds()) is not None:
             return bounds
         try:
@@ -146,141 +146,87 @@ class Step:
         except UnreadableError as error:
             self._lose_definition()
             return self.trials.unreadable(self.sign, error, None)
-        named = self._named(relation)
-        arrow = self.slot.chain.arrow
+        named, arrow = self._named(relation), self.slot.chain.arrow
         if named and claim.sign in (":=", "=:"):
             return self._define(*named)
-        is_new = named is not None and not heads.has_meaning(scope, named[0])
-        if is_new and named and isinstance(named[0], drafts.Chance):
-            is_new = not drafts.has(relation.right, drafts.Chance) and not premises.is_modelled(
-                self.scope, named[0]
-            )
-        if (
-            isinstance(relation.left, t.Moment)
-            and drafts.has(relation.right, t.Integral)
-            and not drafts.has(relation.right, t.Moment)
-        ):
-            inside = drafts.free_parts(relation.left)
-            if (
-                not any(fact.law == t.MODEL for part in inside for fact in scope.random_facts(part))
-                and not self.slot.display
-            ):
-                return self._given("the definition of an expectation")
-        if (
-            is_new
-            and named
-            and drafts.key(named[0]) in heads.rests_on(scope, named[1]) - drafts.keys(named[1])
-        ):
-            is_new = isinstance(named[0], t.Member) and drafts.is_running(named[0])
-            named = named if is_new else None
-        outcome = None if is_new else self.trials.decide(claim)
+        if not self.slot.display and premises.spells_out_moment(scope, relation):
+            return self._given("the definition of an expectation")
+        is_solving = bool(arrow) and steps.follows_condition
+        if is_solving and (consequence := self._consequence(relation, named, None)):
+            return consequence
+        outcome = None if named and premises.is_new(scope, *named) else self.trials.decide(claim)
         if outcome is not None and outcome.holds:
-            self.steps.follows_condition = self.steps.follows_condition and not self.slot.display
+            if self.slot.display and outcome.reading.view.passing and steps.follows_condition:
+                self._conclude(relation, named)
+            elif self.slot.display:
+                steps.follows_condition = False
             return self._settle(outcome)
-        if (consequence := self._consequence(relation, named, outcome)) is not None:
+        if not is_solving and (consequence := self._consequence(relation, named, outcome)):
             return consequence
         if named and (outcome is None or self._redefines(named[0])):
             return self._define(*named)
         assert outcome is not None
-        if not arrow and (
-            claim.sign in (":=", "=:")
-            or self.sign.imposed
-            or cue.mood in ("defines", "assumes", "imposes", "case")
-        ):
-            is_weak = (
-                self.slot.display
-                and cue.mood in ("defines", "case")
-                and not self.sign.imposed
-                and claim.sign != ":="
-            )
-            is_calculus = premises.is_computed(self.scope, relation.left) and bool(
-                drafts.keys(relation.right)
-            )
-            doubts = (
-                [] if is_calculus and cue.mood != "imposes" else [Doubt("firm repair", PREMISE)]
-            )
-            is_weak = is_weak or (
-                is_calculus and self.slot.display and cue.mood == "imposes" and not cue.to_zero
-            )
-            is_weak = is_weak and not (self.slot.following and self.slot.following.chain.arrow)
-            result = (
-                self._settle(outcome, *doubts, opens=True) if is_weak and outcome.refuted else None
-            )
-            return (
-                result if result and result.finding.verdict == "wrong" else self._premise(relation)
-            )
-        if not arrow and premises.states_moment(self.scope, relation):
-            premises.suppose(self.scope, relation, None, self.reader.guesses)
+        if not arrow and self._is_announced(relation):
+            return self._announced(relation, outcome)
+        if not arrow and premises.states_moment(scope, relation):
+            premises.suppose(scope, relation, None, self.reader.guesses)
             return self._given("a premise")
         return self._doubtful(relation, named, outcome)
+
+    @property
+    def _leads_on(self) -> bool:
+        return self.slot.following is not None and bool(self.slot.following.chain.arrow)
+
+    def _is_announced(self, relation: t.Relation) -> bool:
+        """Whether its sign or the words before it make a relation a premise."""
+        mood = self.cue.mood
+        if self.sign.imposed or self.claim.sign in (":=", "=:"):
+            return True
+        is_formula = self.slot.display and relation.sign == "=" and drafts.keys(relation.right)
+        if is_formula and not self._leads_on and mood != "assumes":
+            if premises.is_computed(self.scope, relation.left) and not self.cue.to_zero:
+                return False
+            if mood != "imposes" and premises.is_derived(self.scope, relation.left):
+                return False
+        return mood in ("defines", "assumes", "imposes", "case")
+
+    def _announced(self, relation: t.Relation, outcome: Outcome) -> Result:
+        """Words such as "where" and "for" are weak signs, which a repair outweighs."""
+        is_weak = self.cue.mood in ("defines", "case") and self.claim.sign != ":="
+        if (
+            is_weak
+            and self.slot.display
+            and outcome.refuted
+            and not (self.sign.imposed or self._leads_on)
+        ):
+            result = self._settle(outcome, Doubt("firm repair", PREMISE), opens=True)
+            if result.finding.verdict == "wrong":
+                return result
+        return self._premise(relation)
 
     def _doubtful(
         self, relation: t.Relation, named: tuple[Term, Term] | None, outcome: Outcome
     ) -> Result:
         """A relation that is no identity, and that nothing announces as a premise."""
-        leads_on = self.slot.following is not None and bool(self.slot.following.chain.arrow)
-        left, right = (heads.rests_on(self.scope, side) for side in (relation.left, relation.right))
-        is_equation = leads_on or not right or relation.sign not in ("=", "const", "propto")
-        is_derived = premises.is_computed(self.scope, relation.left) or any(
-            map(self.scope.is_defined, drafts.free_parts(relation.left))
-        )
-        if isinstance(relation.left, t.Moment | drafts.Under | drafts.Chance | t.Integral):
-            is_derived = is_derived or (
-                any(
-                    self.scope.is_random(part)
-                    for part in drafts.free_parts(relation.left)
-                    if isinstance(part, t.Variable)
-                )
-                and self.cue.mood != ""
-            )
-        is_constraint = (
-            not is_derived
-            and bool(right - left)
-            and not drafts.has(relation, drafts.Filled)
-            and not drafts.has(relation.left, t.Moment, t.Integral, t.Binder, t.Density)
-        )
-        doubts = []
-        if (
-            (is_equation and not (is_derived and right))
-            or is_constraint
-            or (
-                named
-                and self.cue.mood != "concludes"
-                and right - left
-                and not premises.is_computed(self.scope, relation.left)
-            )
-        ):
-            doubts.append(Doubt("repair" if is_derived else "firm repair", PREMISE))
-        if not is_derived:
-            is_stated = outcome.problem is not None and all(
-                map(outcome.problem.is_declared, outcome.problem.names)
-            )
-            doubts += [] if is_stated else [Doubt("nothing", PREMISE, frozenset({"scale"}))]
-        elif (
-            named
-            and self.cue.mood != "concludes"
-            and not self.slot.chain.arrow
-            and self.scope.is_defined(named[0])
-        ):
-            doubts.append(
-                Doubt(
-                    "repair", "it differs from the earlier definition: is it a new one?", _VARIANTS
-                )
-            )
+        scope, concludes = self.scope, self.cue.mood == "concludes" or bool(self.slot.chain.arrow)
+        doubts = premises.doubts(scope, relation, named[0] if named and not concludes else None)
+        if self._leads_on:
+            doubts.append(Doubt("firm repair", PREMISE))
+        problem = outcome.problem
+        is_stated = problem is not None and all(map(problem.is_declared, problem.names))
+        if not is_stated and not premises.is_derived(scope, relation.left):
+            doubts.append(Doubt(without=frozenset({"scale"})))
         result = self._settle(outcome, *doubts, opens=True)
         if result.finding.verdict == "wrong":
             self.steps.follows_condition = False
-            return result
-        if named and outcome.error is None:
-            heads.define(
-                self.scope, *named, self.cue.words, None, ("an unchecked formula is right",)
-            )
-            return result
-        if leads_on or (self.cue.to_zero and outcome.refuted):
+        elif named and outcome.error is None:
+            heads.define(scope, *named, self.cue.words, None, ("an unchecked formula is right",))
+        elif self._leads_on or (self.cue.to_zero and outcome.refuted):
             return self._condition(relation)
-        premises.suppose(self.scope, relation, CONDITION, self.reader.guesses)
-        if self.slot.display and outcome.refuted:
-            self.steps.impose(relation)
+        else:
+            premises.suppose(scope, relation, CONDITION, self.reader.guesses)
+            if self.slot.display and outcome.refuted:
+                self.steps.impose(relation)
         return result
 
     def _named(self, relation: t.Relation) -> tuple[Term, Term] | None:
@@ -296,6 +242,25 @@ class Step:
         elif relation.sign != "=":
             return None
         forward = heads.solved(left, right) if self.claim.sign != "=:" else None
+        if (
+            isinstance(left, t.Call)
+            and left.spelling
+            and any(guess.startswith(left.spelling + " is") for guess in self.reader.guesses)
+        ):
+            # The text's own formula for σ outranks the usual one.
+            is_own = not any(
+                isinstance(part, t.Call) and part.name == left.name for part in t.walk(right)
+            )
+            forward = (
+                heads.solved(t.Apply(t.Function(left.spelling), left.arguments), right)
+                if is_own
+                else None
+            )
+        is_rearranged = (
+            forward and self.slot.chain.arrow and drafts.key(forward[0]) in drafts.keys(forward[1])
+        )
+        if forward and (is_rearranged or premises.is_circular(self.scope, *forward)):
+            return None
         if (
             isinstance(left, t.Apply)
             and left.primes
@@ -507,17 +472,11 @@ class Step:
     def _premise(self, relation: t.Relation) -> Result:
         mood = self.cue.mood
         is_bound = is_simple(relation) and not self.slot.display
-        if (
-            self.sign.imposed
-            or (mood == "imposes" and not is_bound)
-            or (self.slot.following and self.slot.following.chain.arrow)
-        ):
+        if self.sign.imposed or (mood == "imposes" and not is_bound) or self._leads_on:
             return self._condition(relation)
-        is_passing = (
-            mood == "case"
-            and not self.cue.words.rstrip().lower().endswith(("for", "all", "any", "every", "some"))
-        ) or mood == "concludes"
-        premises.suppose(self.scope, relation, CASE if is_passing else None, self.reader.guesses)
-        if self.slot.display or not is_bound:
+        is_passing = mood == "concludes" or (mood == "case" and _SUPPOSING.search(self.cue.words))
+        lasting = SECTION if is_bound else CASE
+        premises.suppose(self.scope, relation, lasting if is_passing else None, self.reader.guesses)
+        if not is_bound:
             self.steps.impose(relation)
         return self._given("a premise")

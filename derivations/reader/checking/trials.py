@@ -11,6 +11,7 @@ from derivations import terms as t
 from derivations.reader.checking import blame, reports
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim, SideError
+from derivations.reader.checking.premises import PREMISE
 from derivations.reader.checking.readings import Outcome, decide
 from derivations.reader.checking.repairs import Mending, mend
 from derivations.reader.findings import Finding
@@ -24,7 +25,6 @@ from derivations.reader.syntax.tree import UnreadableError
 
 READING_SECONDS, REPAIR_SECONDS = 2.0, 3.5
 """Backstops in CPU time, after which no other reading, and no other repair, is begun."""
-PREMISE = "it is not an identity: if it is a premise, say so"
 _LAYOUTS: tuple[Layout, ...] = ("column", "denominator", "row", "numerator")
 
 

@@ -22,6 +22,12 @@ _CONDITIONAL = re.compile(
 )
 
 
+def _is_aside(sentence: Sentence, number: int) -> bool:
+    """Whether a relation only interrupts, as in "U, k ≤ d, has orthonormal columns"."""
+    follows = re.match(r"[,)] (has|have|is|be)\b", sentence.after(number))
+    return bool(follows) and sentence.before(number).endswith(("⟧, ", "⟧ ("))
+
+
 class Declarer:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -39,7 +45,11 @@ class Declarer:
                 ):
                     done.add(number)
             with suppress(UnreadableError):
-                if not slot.display and (found := self._subjects(sentence, number)):
+                if (
+                    not slot.display
+                    and not _is_aside(sentence, number)
+                    and (found := self._subjects(sentence, number))
+                ):
                     named[number] = found
         declaring = {number for number in named if sentence.slots[number].chain.signs}
         for mention in mentions(sentence, set(named), declaring):
@@ -83,7 +93,9 @@ class Declarer:
             "", " ".join([text, *(slot.chain.trail for slot in sentence.slots)])
         )
         scope.talk |= {found[0].lower()[:6] for found in phrases.TALK.finditer(said)}
-        if prepared := phrases.PREPARED.search(text):
+        if (prepared := phrases.PREPARED.search(text)) and not SLOT.search(
+            text, prepared.end(), prepared.end() + 16
+        ):
             scope.prepared = prepared[2]
         marks = any(sign.name == "propto" for slot in sentence.slots for sign in slot.chain.signs)
         if (varying := phrases.VARYING.search(text)) and (marks or phrases.CONSTANTS.search(text)):

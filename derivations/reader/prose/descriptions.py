@@ -18,23 +18,28 @@ from derivations.terms import Term
 
 _LIST = r"((?:(?:the \w+ )?⟦\d+⟧(?:, and |, | and )?)+)"
 _SIZE = re.compile(
-    rf"(?i)\b(?:sizes?|length|dimensions?|shapes?|dimensionality) {_LIST}|⟦(\d+)⟧-(?:dim\w*|vectors?)"
+    rf"(?i)\b(?:sizes?|length|dimensions?|shapes?|dimensionality) {_LIST}|"
+    r"⟦(\d+)⟧-(?:dim\w*|vectors?)"
 )
 _INDEPENDENT_OF = re.compile(rf"(?i)(independent (?:of|from)|uncorrelated with) (?:both )?{_LIST}")
 _GIVEN = re.compile(rf"(?i)(?:given|conditional(?:ly)? on|conditioned on) {_LIST}")
 _MEAN = re.compile(
-    r"(?i)\b(?:mean|expectation|expected value)(?: vector| of)? (?:⟦(\d+)⟧|(zero|0))|\b(zero)[ -]mean|cent(e?red)"
+    r"(?i)\b(?:mean|expectation|expected value)(?: vector| of)? (?:⟦(\d+)⟧|(zero|0))|"
+    r"\b(zero)[ -]mean|cent(e?red)"
 )
 _SPREAD = re.compile(
-    r"(?i)\b(?:(?:co)?variance(?: matrix| of)?|(standard deviation)) (?:⟦(\d+)⟧|(one|1))|\b(unit) variance"
+    r"(?i)\b(?:(?:co)?variance(?: matrix| of)?|(standard deviation)) (?:⟦(\d+)⟧|(one|1))|"
+    r"\b(unit) variance"
 )
 _DRAWN = re.compile(
-    r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|are|be)(?: an?| the)? ⟦(\d+)⟧"
+    r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|"
+    r"are|be)(?: an?| the)? ⟦(\d+)⟧"
 )
 _STACKING = re.compile(r"(?i)\b(row|column)s?\b(?![ -](vector|rank|space))")
 _UNIFORM = re.compile(r"(?i)uniform\w*(?: \w+){0,2} (?:on|over|from|in)(?: the \w+)? ⟦(\d+)⟧")
 _NAMED_LAW = re.compile(
-    rf"(?i)\b(bernoulli|poisson|exponential)(?:ly)?\b.*?\b(parameter|probabilit(?:y|ie)|rate|mean)s? {_LIST}"
+    r"(?i)\b(bernoulli|poisson|exponential)(?:ly)?\b.*?\b(parameter|probabilit(?:y|ie)|"
+    rf"rate|mean)s? {_LIST}"
 )
 _PARTS = re.compile(r"(?i)\b(entries|elements|components|rows|columns|sizes?|length|dimension)\b")
 _BETWEEN = re.compile(r"(?i)(strictly )?between (?:⟦(\d+)⟧|0|zero) and (?:⟦(\d+)⟧|1|one)")
@@ -244,15 +249,16 @@ class Description:
             known.form = known.form or (
                 "vector" if name == "simplex" else "scalar" if name == "integer" else "matrix"
             )
-        for sign, phrase in phrases.SIGNS.items():
-            if phrase.search(left) and not (
-                may_be_matrix and "entries" not in left + self.mention.lead[-20:] and known.form
-            ):
-                if "variance" not in phrase.findall(left)[0] and not any(
-                    map(phrases.RANDOM.search, self.heads[:1] * ("varian" in left))
-                ):
-                    add(t.Relation(subject, sign, t.ZERO))  # type: ignore[arg-type]
-                    known.introduced, left = True, phrase.sub("", left)
+        signs = [sign for sign, phrase in phrases.SIGNS.items() if phrase.search(left)]
+        of_entries = re.search("entries|elements|components", left + self.mention.lead[-30:])
+        is_array = self.scope.is_array(key)
+        is_own = not (
+            phrases.RANDOM.search(self.heads[0]) and re.search("variance|deviation", left)
+        )
+        if signs and signs[-2:] != [">", "<"] and is_own and (of_entries or not is_array):
+            add(t.Relation(subject, signs[0], t.ZERO))
+            known.introduced, left = True, phrases.SIGNS[signs[0]].sub("", left)
+            known.form = known.form or (None if of_entries or is_array else "scalar")
         if any(map(phrases.BINARY.search, self.heads)) and not any(
             isinstance(f.statement, t.Within) for f in known.facts
         ):

@@ -3,7 +3,7 @@
 import re
 
 from derivations.reader.scope import Form
-from derivations.terms.statements import PropertyName
+from derivations.terms.statements import PropertyName, Sign
 
 
 def _any(listed: str) -> re.Pattern[str]:
@@ -25,7 +25,7 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "full_row_rank": _any(r"full[ -]row[ -]rank|linearly independent rows"),
     "full_rank": _any(r"full[ -]rank"),
     "orthonormal_columns": _any(
-        r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|semi-orthogonal"
+        (r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|" r"semi-orthogonal")
     ),
     "orthogonal": _any(
         r"(orthogonal|orthonormal|unitary)(?! (to|proj|comp|vec|col|row|bas|eig))|rotation"
@@ -45,37 +45,37 @@ FORMS: dict[Form, re.Pattern[str]] = {
     "vector": _any(r"vectors?(?![ -](space|field|form|notation|machine|norm|product))"),
     "matrix": _any(r"matri(x|ces)(?![ -](product|form|notation|mult|norm|element|entr))"),
     "scalar": _any(
-        r"scalars?|numbers?|reals?(?!-valued f| (sym|squ|mat|vec))|real-valued(?! f)|integers?|constants?$|"
-        r"(learning |decay )?rates?|step[ -]?(size|length)s?|temperature|tolerance|threshold|standard deviations?"
+        (r"scalars?|numbers?|reals?(?!-valued f| (sym|squ|mat|vec))|real-valued(?! f)|" r"integers?|constants?$|")
+        (r"(learning |decay )?rates?|step[ -]?(size|length)s?|temperature|tolerance|threshold|" r"standard deviations?")
     ),
 }
 ROLES: dict[str, re.Pattern[str]] = {
     "identity": _any(r"identity(?! (function|map|activation))|unit matrix"),
     "ones": _any(
-        r"all[ -]ones?|(of|only|all)( all| ⟦\d+⟧)? (ones|1'?s)|ones[ -]vector|(entries|elements) (are )?(all )?(equal to )?(one|1)$"
+        (r"all[ -]ones?|(of|only|all)( all| ⟦\d+⟧)? (ones|1'?s)|ones[ -]vector|(entries|" r"elements) (are )?(all )?(equal to )?(one|1)$")
     ),
     "zeros": _any(r"(all[ -])?zeros? (vector|matrix)|of( all)? zeros"),
     "basis": _any(
-        r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|everywhere zero but|zero everywhere"
+        (r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|" r"everywhere zero but|zero everywhere")
     ),
     "sigmoid": _any(r"sigmoid|logistic( sigmoid)? function"),
     "normal_cdf": _any(
-        r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|distribution function)\b.*\b(normal|gaussian)"
+        (r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|" r"distribution function)\b.*\b(normal|gaussian)")
     ),
     "normal_pdf": _any(
-        r"standard (normal|gaussian)( probability)? (density|pdf)|(density|pdf)( function)? of (the|a) standard (normal|gaussian)"
+        (r"standard (normal|gaussian)( probability)? (density|pdf)|(density|" r"pdf)( function)? of (the|a) standard (normal|gaussian)")
     ),
     "softmax": _any(r"softmax( function)?$"),
     "relu": _any(r"relu( function| activation)?|rectifier"),
     "digamma": _any(r"digamma"),
     "gamma": _any(r"gamma function"),
     "entrywise": _any(
-        r"(element|entry|component|coordinate|point)[ -]?wise(?! (product|mult|div|squ))|activation function|non-?linearity"
+        (r"(element|entry|component|coordinate|point)[ -]?wise(?! (product|mult|div|squ))|" r"activation function|non-?linearity")
     ),
     "law": _any(r"distributions?|density|densities|pmf|pdf|policy"),
     "function": _any(r"functions?|map|mapping|differentiable|smooth"),
 }
-SIGNS = {
+SIGNS: dict[Sign, re.Pattern[str]] = {
     ">=": _any(r"non-?negative(?![ -]def)"),
     ">": _any(
         r"(strictly )?positive(?![ -](semi|def|class|exam|label))|standard deviations?|variances?$"
@@ -92,25 +92,26 @@ STANDARD = _any(r"standard (gaussian|normal)")
 INDEPENDENT = _any(r"(?<!linearly )independent(ly)?(?! of)|i\.?i\.?d\.?")
 UNCORRELATED = _any(r"uncorrelated")
 NEGATED = re.compile(
-    r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|assuming|required?|need|to|be|have|an?|even|it|is))*"
-    r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|in general dependent"
+    (r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|" r"assuming|required?|need|to|be|have|an?|even|it|is))*")
+    (r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|" r"in general dependent")
 )
 OTHER_THING = re.compile(
-    r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )"
+    (r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|" r"gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )")
 )
 HEAD_ENDS = re.compile(
     r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b"
 )
 CONSTRAINS = _any(
-    r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|solutions?|solves|stationary|"
-    r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|one-hot|indicator|orthogonal|orthonormal|"
-    r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|converge\w*(?! rate)|roots?|fixed point|"
-    r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|bounded|unbiased|sorted|decomposition|cholesky|"
-    r"pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|map|operator)|markov|support vectors?|whitened|sufficient"
+    (r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|" r"solutions?|solves|stationary|")
+    (r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|" r"one-hot|indicator|orthogonal|orthonormal|")
+    (r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|" r"converge\w*(?! rate)|roots?|fixed point|")
+    (r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|" r"bounded|unbiased|sorted|decomposition|cholesky|")
+    (r"pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|map|" r"operator)|markov|support vectors?|whitened|sufficient")
 )
 TIES = _any(
-    r"mean|average|number of|counts?|fraction|proportion|frequency|gradient|derivative|jacobian|hessian|residuals?|errors?|"
-    r"difference|sum|total|inverse|product|ratio|estimat\w+|predict\w+|(sample|empirical) (co)?variance|"
+    r"(is|be|for) the (\w+ )?mean|(sample|empirical) (mean|covariance|variance)|average|gradient|"
+    r"(mean|number|counts?|fraction|proportion|frequency|sum|total|product|ratio|inverse) of|"
+    r"derivative|jacobian|hessian|residuals?|errors?|difference|estimat\w+|predict\w+|"
     r"corresponding|resulting|obtained|posterior"
 )
 TALK = _any(
@@ -118,11 +119,11 @@ TALK = _any(
     r"positive|non-?negative|rate|markov|commut\w+|one-hot|eigen\w+|unbiased|convex\w*|concav\w+"
 )
 PREPARED = re.compile(
-    r"(?i)\b(is|are|been|be|assum\w+|were)\b[^.,]{0,30}\b(cent(e?red)|standardi[sz]ed|normali[sz]ed|whitened|zero[ -]mean|mean zero)"
+    (r"(?i)\b(is|are|been|be|assum\w+|were)\b[^.,]{0,30}\b(cent(e?red)|standardi[sz]ed|" r"normali[sz]ed|whitened|zero[ -]mean|mean zero)")
 )
 VARYING = re.compile(
-    r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:up)?on|involv\w+|contain\w*)|independent (?:of|from)|free of|"
-    r"constant (?:in|with respect to|w\.r\.t\.?)|as a function of|terms (?:in|involving|that (?:depend on|involve))) "
+    (r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:up)?on|involv\w+|contain\w*)|" r"independent (?:of|from)|free of|")
+    (r"constant (?:in|with respect to|w\.r\.t\.?)|as a function of|terms (?:in|involving|" r"that (?:depend on|involve))) ")
     r"(?:the \w+ )?((?:⟦\d+⟧(?:,| and| or|, and)? ?)+)"
 )
 CONSTANTS = re.compile(r"(?i)const|proportional|terms|factors|normali[sz]")

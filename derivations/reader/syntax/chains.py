@@ -18,7 +18,7 @@ _TEXT = tex.commands("text textrm textnormal mbox hbox textit textbf emph textsf
 _INTERTEXT = tex.commands("intertext shortintertext")
 _CONNECTIVES = tex.words(
     "and or where for if with so since then thus hence by when as because iff let i.e e.g s.t "
-    "therefore while but using gives yields implies provided whenever is are"
+    "therefore while but using gives yields implies provided whenever is are under"
 )
 _CONSTANT = re.compile(r"(?i)const|terms?\b|indep|not dep")
 _JOINING = frozenset(["+", "-", *tex.PRODUCTS])
