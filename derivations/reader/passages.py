@@ -17,7 +17,8 @@ _END = re.compile(
 )
 # Text that was converted from PDF often has its lone letters outside dollars.
 _BARE_LETTER = re.compile(
-    (r"(?:(?<= )(?=[B-HJ-Zb-z](?:_\w)? (?:is an?|are|be an?|denotes?|" r"and \w(?:_\w)? (?:are|denote)) )")
+    r"(?:(?<= )(?=[B-HJ-Zb-z](?:_\w)? (?:is an?|are|be an?|denotes?|"
+    r"and \w(?:_\w)? (?:are|denote)) )"
     r"|(?<= size )|(?<= length )|(?<= dimension ))([B-HJ-Zb-z](?:_\w)?)(?=[ ,.])"
 )
 _GOES_ON = re.compile(

@@ -252,7 +252,7 @@ def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
         found.append(
             Doubt(
                 "plain repair",
-                "it may rest on an independence: say which variables are independent, and given what",
+                "it may rest on an independence: say which variables are independent, given what",
             )
         )
     return found

@@ -56,7 +56,7 @@ def spells_out_moment(scope: Scope, relation: t.Relation) -> bool:
 
 
 def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]:
-    """Why a failing relation may be an equation to solve, a constraint, or a new definition of `head`."""
+    """Why a failing relation may be an equation, a constraint, or a new definition of `head`."""
     left, right = (heads.rests_on(scope, side) for side in (relation.left, relation.right))
     new = {key for key in right - left if not scope.get(key).definitions and "|" not in key}
     found = []

@@ -114,7 +114,7 @@ class Trials:
         )
 
     def after_fault(self, before: Result, claim: Claim, sign: Sign) -> Result | None:
-        """A faulty line is blamed once: the next is checked against what should have stood there."""
+        """The step after a faulty line is checked against what should have stood there."""
         assert before.outcome is not None
         earlier = before.outcome.claim
         starts = [before.mending.claim.right] if before.mending else []

@@ -11,11 +11,15 @@ from derivations.reader.passages import SLOT, Sentence
 Mood = Literal["", "defines", "assumes", "imposes", "case", "cites", "concludes"]
 
 _MOODS: dict[Mood, str] = {
-    "defines": (r"let|defin\w+|denot\w+|(?<!the )write|writing|(?<!the )call|put|consider|" r"introduc\w+|where|with|")
+    "defines": r"let|defin\w+|denot\w+|(?<!the )write|writing|(?<!the )call|put|consider|"
+    r"introduc\w+|where|with|"
     r"abbreviat\w+|here|model\w*|of the form",
     "assumes": r"assum\w+|suppos\w+|such that|s\.t|subject to|satisf\w+|provided|given(?! by)|"
     r"constraints?|factori[sz]\w+|postulat\w+|normali[sz]ed",
-    "imposes": (r"(?<!the )(?<!a )(?<!data )(?<!training )sets?(?! (by|of|is))|setting|solve|" r"want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (the|an?|two|its|" r"to (show|prove|comp|find|eval)))|requir\w+|impos\w+|(must|should) (hold|satisfy|" r"equal|sum|be (zero|equal)|have)|demand|equat(e|ing)|")
+    "imposes": r"(?<!the )(?<!a )(?<!data )(?<!training )sets?(?! (by|of|is))|setting|solve|"
+    r"want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (the|an?|two|its|"
+    r"to (show|prove|comp|find|eval)))|requir\w+|impos\w+|(must|should) (hold|satisfy|"
+    r"equal|sum|be (zero|equal)|have)|demand|equat(e|ing)|"
     r"conditions?|seek|look for|vanish\w*|stationar\w+|ensure|enforc\w+|force|"
     r"decision boundary|fixed point",
     "case": r"if|when|whenever|for|unless|at|case|substitut\w+|plug\w*|insert\w*|choos\w+|"
@@ -32,21 +36,26 @@ _CUE = re.compile(
 )
 _NEAR = re.compile(r"(?i)with|for|at|or|here|as|given|have")
 _NEW_CLAUSE = re.compile(
-    (r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|" r"can be \w+( as)?)\W*$")
+    r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|"
+    r"can be \w+( as)?)\W*$"
 )
 _TO_ZERO = re.compile(
-    (r"(?i)\b(to|equals?|is|be) (the )?(zero|0)\b|\b(set|setting|" r"equating)\b[^.]{0,60} to ⟦|at the (optimum|m(in|ax)imum)|vanish|stationar|" r"first.order condition|")
+    r"(?i)\b(to|equals?|is|be) (the )?(zero|0)\b|\b(set|setting|"
+    r"equating)\b[^.]{0,60} to ⟦|at the (optimum|m(in|ax)imum)|vanish|stationar|"
+    r"first.order condition|"
     r"critical point|optimality|\b(set|setting|equating) (it|this|them|the \w+) zero"
 )
 _SOLVES = re.compile(
     r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)"
 )
 _DENIES = re.compile(
-    (r"(?i)\b(not (true|hold|the case|generally|in general|always|imply|mean|have)|false|" r"wrong|incorrect|")
+    r"(?i)\b(not (true|hold|the case|generally|in general|always|imply|mean|have)|false|"
+    r"wrong|incorrect|"
     r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|whether|cannot|erroneous\w*|fails?)\b"
 )
 _APPROXIMATES = re.compile(
-    (r"(?i)\b(approximat\w+|taylor|first.order (exp|app)|second.order (exp|app)|ignor\w+|" r"neglect\w*|drop\w*|")
+    r"(?i)\b(approximat\w+|taylor|first.order (exp|app)|second.order (exp|app)|ignor\w+|"
+    r"neglect\w*|drop\w*|"
     r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
 )
 _TRAILS = re.compile(

@@ -17,7 +17,8 @@ _ARGUMENT = re.compile(
 _COORDINATION = re.compile(r"(?:,| and|, and| as well as)(?: (?:the|an?)(?: \w+){1,2})? ")
 _BREAK = re.compile(r"(?i)[,;:.]|\b(and|let|where|while|whereas)\b")
 _STOP = re.compile(
-    (r"(?i);|:|\.( |$)|\b(then|hence|thus|therefore|so that|we (?!do not|don't)|let|where|" r"while|whereas|since|because|")
+    r"(?i);|:|\.( |$)|\b(then|hence|thus|therefore|so that|we (?!do not|don't)|let|where|"
+    r"while|whereas|since|because|"
     r"show|prove|compute|derive|find|if|e\.g)\b|, (and )?(the|an?) [\w -]+ (is|are) "
 )
 _NOUN_PHRASE = re.compile(
@@ -25,23 +26,29 @@ _NOUN_PHRASE = re.compile(
     r"[\w'-]+,? |⟦\d+⟧(?:-\w+)? ){1,6}$"
 )
 _PREDICATE = re.compile(
-    (r"(?i)[ ,(]*(⟦\d+⟧[,)] )?(to |will |can |must |now |also |itself |here |each |both |" r"all )*(be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|")
+    r"(?i)[ ,(]*(⟦\d+⟧[,)] )?(to |will |can |must |now |also |itself |here |each |both |"
+    r"all )*(be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|"
     r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|drawn|sampled|"
-    (r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|" r"ranges?|lies?|in ⟦|of (size|shape|length|dim\w+)|")
+    r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|"
+    r"ranges?|lies?|in ⟦|of (size|shape|length|dim\w+)|"
     r"symmetric|positive|invertible|independent\w*|i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
 )
 _SINGULAR = re.compile(
     r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b"
 )
 _DENOTED = re.compile(
-    (r"(?i)\b(?:denot(?:e|ing)|writ(?:e|ing)) ((?:the|an?|its) [^,.;]{3,80}?) (?:by|as|" r"with) ((?:⟦\d+⟧(?:, | and )?)+)")
+    r"(?i)\b(?:denot(?:e|ing)|writ(?:e|ing)) ((?:the|an?|its) [^,.;]{3,80}?) (?:by|as|"
+    r"with) ((?:⟦\d+⟧(?:, | and )?)+)"
 )
 _EVERY = re.compile(
-    (r"(?i)[(,;] ?(?:where |and |with )?(?:all|both)(?: three| four| of them|" r" of which)?(?: \w+s)?(?: are| being| assumed)? ")
-    (r"(?P<what>(?:strictly )?(?:positive|non-?negative|real|independent|fixed|constant|" r"symmetric|invertible)[^,.;)]*)")
+    r"(?i)[(,;] ?(?:where |and |with )?(?:all|both)(?: three| four| of them|"
+    r" of which)?(?: \w+s)?(?: are| being| assumed)? "
+    r"(?P<what>(?:strictly )?(?:positive|non-?negative|real|independent|fixed|constant|"
+    r"symmetric|invertible)[^,.;)]*)"
 )
 _PRONOUN = re.compile(
-    (r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|" r"their entries)(?= (are|is|have|has|sum)\b)")
+    r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|"
+    r"their entries)(?= (are|is|have|has|sum)\b)"
 )
 
 

@@ -25,7 +25,8 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "full_row_rank": _any(r"full[ -]row[ -]rank|linearly independent rows"),
     "full_rank": _any(r"full[ -]rank"),
     "orthonormal_columns": _any(
-        (r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|" r"semi-orthogonal")
+        r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|"
+        r"semi-orthogonal"
     ),
     "orthogonal": _any(
         r"(orthogonal|orthonormal|unitary)(?! (to|proj|comp|vec|col|row|bas|eig))|rotation"
@@ -45,32 +46,39 @@ FORMS: dict[Form, re.Pattern[str]] = {
     "vector": _any(r"vectors?(?![ -](space|field|form|notation|machine|norm|product))"),
     "matrix": _any(r"matri(x|ces)(?![ -](product|form|notation|mult|norm|element|entr))"),
     "scalar": _any(
-        (r"scalars?|numbers?|reals?(?!-valued f| (sym|squ|mat|vec))|real-valued(?! f)|" r"integers?|constants?$|")
-        (r"(learning |decay )?rates?|step[ -]?(size|length)s?|temperature|tolerance|threshold|" r"standard deviations?")
+        r"scalars?|numbers?|reals?(?!-valued f| (sym|squ|mat|vec))|real-valued(?! f)|"
+        r"integers?|constants?$|"
+        r"(learning |decay )?rates?|step[ -]?(size|length)s?|temperature|tolerance|threshold|"
+        r"standard deviations?"
     ),
 }
 ROLES: dict[str, re.Pattern[str]] = {
     "identity": _any(r"identity(?! (function|map|activation))|unit matrix"),
     "ones": _any(
-        (r"all[ -]ones?|(of|only|all)( all| ⟦\d+⟧)? (ones|1'?s)|ones[ -]vector|(entries|" r"elements) (are )?(all )?(equal to )?(one|1)$")
+        r"all[ -]ones?|(of|only|all)( all| ⟦\d+⟧)? (ones|1'?s)|ones[ -]vector|(entries|"
+        r"elements) (are )?(all )?(equal to )?(one|1)$"
     ),
     "zeros": _any(r"(all[ -])?zeros? (vector|matrix)|of( all)? zeros"),
     "basis": _any(
-        (r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|" r"everywhere zero but|zero everywhere")
+        r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|"
+        r"everywhere zero but|zero everywhere"
     ),
     "sigmoid": _any(r"sigmoid|logistic( sigmoid)? function"),
     "normal_cdf": _any(
-        (r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|" r"distribution function)\b.*\b(normal|gaussian)")
+        r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|"
+        r"distribution function)\b.*\b(normal|gaussian)"
     ),
     "normal_pdf": _any(
-        (r"standard (normal|gaussian)( probability)? (density|pdf)|(density|" r"pdf)( function)? of (the|a) standard (normal|gaussian)")
+        r"standard (normal|gaussian)( probability)? (density|pdf)|(density|"
+        r"pdf)( function)? of (the|a) standard (normal|gaussian)"
     ),
     "softmax": _any(r"softmax( function)?$"),
     "relu": _any(r"relu( function| activation)?|rectifier"),
     "digamma": _any(r"digamma"),
     "gamma": _any(r"gamma function"),
     "entrywise": _any(
-        (r"(element|entry|component|coordinate|point)[ -]?wise(?! (product|mult|div|squ))|" r"activation function|non-?linearity")
+        r"(element|entry|component|coordinate|point)[ -]?wise(?! (product|mult|div|squ))|"
+        r"activation function|non-?linearity"
     ),
     "law": _any(r"distributions?|density|densities|pmf|pdf|policy"),
     "function": _any(r"functions?|map|mapping|differentiable|smooth"),
@@ -92,21 +100,29 @@ STANDARD = _any(r"standard (gaussian|normal)")
 INDEPENDENT = _any(r"(?<!linearly )independent(ly)?(?! of)|i\.?i\.?d\.?")
 UNCORRELATED = _any(r"uncorrelated")
 NEGATED = re.compile(
-    (r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|" r"assuming|required?|need|to|be|have|an?|even|it|is))*")
-    (r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|" r"in general dependent")
+    r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|"
+    r"assuming|required?|need|to|be|have|an?|even|it|is))*"
+    r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|"
+    r"in general dependent"
 )
 OTHER_THING = re.compile(
-    (r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|" r"gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )")
+    r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|"
+    r"gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )"
 )
 HEAD_ENDS = re.compile(
     r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b"
 )
 CONSTRAINS = _any(
-    (r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|" r"solutions?|solves|stationary|")
-    (r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|" r"one-hot|indicator|orthogonal|orthonormal|")
-    (r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|" r"converge\w*(?! rate)|roots?|fixed point|")
-    (r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|" r"bounded|unbiased|sorted|decomposition|cholesky|")
-    (r"pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|map|" r"operator)|markov|support vectors?|whitened|sufficient")
+    r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|"
+    r"solutions?|solves|stationary|"
+    r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|"
+    r"one-hot|indicator|orthogonal|orthonormal|"
+    r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|"
+    r"converge\w*(?! rate)|roots?|fixed point|"
+    r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|"
+    r"bounded|unbiased|sorted|decomposition|cholesky|"
+    r"pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|map|"
+    r"operator)|markov|support vectors?|whitened|sufficient"
 )
 TIES = _any(
     r"(is|be|for) the (\w+ )?mean|(sample|empirical) (mean|covariance|variance)|average|gradient|"
@@ -119,11 +135,14 @@ TALK = _any(
     r"positive|non-?negative|rate|markov|commut\w+|one-hot|eigen\w+|unbiased|convex\w*|concav\w+"
 )
 PREPARED = re.compile(
-    (r"(?i)\b(is|are|been|be|assum\w+|were)\b[^.,]{0,30}\b(cent(e?red)|standardi[sz]ed|" r"normali[sz]ed|whitened|zero[ -]mean|mean zero)")
+    r"(?i)\b(is|are|been|be|assum\w+|were)\b[^.,]{0,30}\b(cent(e?red)|standardi[sz]ed|"
+    r"normali[sz]ed|whitened|zero[ -]mean|mean zero)"
 )
 VARYING = re.compile(
-    (r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:up)?on|involv\w+|contain\w*)|" r"independent (?:of|from)|free of|")
-    (r"constant (?:in|with respect to|w\.r\.t\.?)|as a function of|terms (?:in|involving|" r"that (?:depend on|involve))) ")
+    r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:up)?on|involv\w+|contain\w*)|"
+    r"independent (?:of|from)|free of|"
+    r"constant (?:in|with respect to|w\.r\.t\.?)|as a function of|terms (?:in|involving|"
+    r"that (?:depend on|involve))) "
     r"(?:the \w+ )?((?:⟦\d+⟧(?:,| and| or|, and)? ?)+)"
 )
 CONSTANTS = re.compile(r"(?i)const|proportional|terms|factors|normali[sz]")
