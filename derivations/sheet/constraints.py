@@ -47,8 +47,14 @@ def optimum_under(
     sheet.record, record.context = record, free
     multiplier = t.fresh_symbol(multiplier, objective.result, *known.facts)
     try:
-        value = constrained_optimum(sheet, goal, objective, unknown, constraint, multiplier).result
+        value = constrained_optimum(
+            sheet, goal, objective, unknown, constraint, multiplier, assuming=True
+        ).result
     finally:
+        # What solving assumed stays, unless it is about the multiplier.
+        added = (f for step in record.steps for f in step.context.facts if f not in free.facts)
+        needed = (f for f in added if isinstance(f, t.Property) or getattr(f, "sign", "") == "!=")
+        known = known.assume(*(fact for fact in needed if multiplier not in t.names_in(fact)))
         record.context = known
     whole = value if unknown == variable else stacked(value, index, variable.shape.rows, known)
     if whole is None:

@@ -66,12 +66,13 @@ def constrained_optimum(
     constraint: Term,
     multiplier: t.Symbol,
     *moves: Move,
+    assuming: bool = False,
 ) -> Derivation:
     """The optimum under one equation: Lagrangian, stationary point, multiplier and curvature.
 
     The variable is a scalar, a vector, or a member or entry θ[k] that stands for all of them. The
     chain that is returned leads from the variable to its optimal value. The `moves`, if any,
-    tidy the value of the multiplier.
+    tidy the value of the multiplier. `assuming` is as for `solve`.
     """
     if not (isinstance(constraint, Relation) and constraint.sign == "="):
         raise ScriptError("this needs an equation; for an inequality use lagrangian", constraint)
@@ -85,10 +86,10 @@ def constrained_optimum(
         vanishes = build.equal(slope.result, 0)
         _settle_sign(sheet, vanishes, multiplier)
         sheet.text(f"Setting the {word} to zero and solving,")
-        stationary = sheet.derive(vanishes).solve(variable)
+        stationary = sheet.derive(vanishes).solve(variable, assuming)
         _adopt(sheet, variable, stationary.value)
         sheet.text("The constraint then fixes the multiplier:")
-        fixed = sheet.derive(constraint).use(stationary).solve(multiplier).apply(*moves)
+        fixed = sheet.derive(constraint).use(stationary).solve(multiplier, assuming).apply(*moves)
         _adopt(sheet, multiplier, fixed.value)
         sheet.text(
             f"This point {goal}imises the Lagrangian, which equals the objective wherever the "
