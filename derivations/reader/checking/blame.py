@@ -12,6 +12,7 @@ from derivations.reader.checking.readings import Outcome
 from derivations.reader.prose import Cue
 from derivations.reader.scope import Scope
 from derivations.reader.shaping import Problem, search
+from derivations.reader.shaping.models import WEIGHT
 
 Proof = Literal["nothing", "repair", "firm repair", "plain repair", "impossible"]
 PLAIN_REPAIRS = ("sign", "factor", "operator", "direction")
@@ -121,6 +122,9 @@ def _of_shapes(problem: Problem, reason: str) -> list[Doubt]:
         Doubt("repair", f"the shapes do not fit ({reason}): state the shape of {shown(key)}")
         for key in unstated
     ]
+    scope = problem.draft.scope
+    if any(scope.get(size).definitions for size in problem.stated_sizes):
+        found.append(Doubt("impossible", f"the shapes do not fit in general: {reason}"))
     derivatives = (part for part in t.walk(problem.claim) if isinstance(part, t.Derivative))
     if any(
         t.is_well_shaped(d.body) and not d.body.is_scalar and not isinstance(d.body, t.Derivative)
@@ -194,6 +198,13 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             )
             needs: Proof = "repair" if kin in left or is_size or is_stated else "plain repair"
             found.append(Doubt(needs, f"nothing says how {shown(key)} relates to the other side"))
+        elif (
+            not is_stated
+            and scope.bold_twin(key) in draft.known
+            and not drafts.is_bold(key)
+            and isinstance(part, t.Symbol)
+        ):
+            found.append(Doubt("plain repair", f"{shown(key)} is written both plain and bold"))
         elif key == "i":
             found.append(Doubt("impossible", "complex numbers are not understood"))
         elif (
@@ -273,7 +284,7 @@ def _kin(problem: Problem, side: t.Term) -> dict[str, tuple[str, t.Term]]:
                 for item in problem.draft.primitives(choice.parent).items()
                 if item[0] not in found and item[0] != key
             ]
-        elif key not in problem.inference.ranges and not key.startswith(r"\lambda_{p"):
+        elif key not in problem.inference.ranges and not key.startswith(WEIGHT):
             found[key] = key, part
     for size in (size for key in list(found) for size in problem.inference.priors.known(key).size):
         found |= {drafts.key(name): (drafts.key(name), name) for name in drafts.free_parts(size)}

@@ -74,24 +74,24 @@ def value(reader: Interpreter, side: Side) -> Term:
         raise UnreadableError("it is nested too deeply") from None
 
 
+def _is_unnamed(name: str, scope: Scope) -> bool:
+    known = scope.get(name)
+    if not _CONSTANT_NAME.fullmatch(name) or known.definitions or known.facts or known.size:
+        return False
+    is_usual = name[0] == "C" and not scope.is_array(name)
+    return is_usual or (known.introduced and bool(scope.varying))
+
+
 def without_constant(side: Term, other: Term, scope: Scope) -> Term:
     """A side without its "+ const", or the "+ C" that stands for it."""
     if isinstance(side, t.Add):
-        last = side.terms[-1]
-        name = drafts.key(last)
-        known = scope.get(name)
-        is_new = (
-            _CONSTANT_NAME.fullmatch(name)
-            and not known.definitions
-            and not known.facts
-            and not known.size
-        )
-        is_unnamed = (name[:1] == "C" and not known.is_array) or (
-            known.introduced and bool(scope.varying)
-        )
-        elsewhere = drafts.keys(t.Add((*side.terms[:-1], other)))
-        if is_new and is_unnamed and name not in elsewhere and name not in scope.arrays:
-            side = t.Add((*side.terms[:-1], drafts.CONSTANT))
+        terms = side.terms
+        for at in (0, len(terms) - 1):
+            rest = (*terms[:at], *terms[at + 1 :])
+            if _is_unnamed(drafts.key(terms[at]), scope) and terms[at] not in t.walk(
+                t.Add((*rest, other))
+            ):
+                side = t.Add((*rest, drafts.CONSTANT))
 
     def dropped(part: Term) -> Term:
         if not isinstance(part, t.Add):

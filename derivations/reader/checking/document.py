@@ -58,11 +58,19 @@ class Walk:
             for n in range(len(passage.slots))
             if n not in declared
         }
+        provisos = {n: passage.slots[n] for n in cues if n and _is_proviso(passage.slots[n])}
         found: dict[int, list[Finding]] = {}
         for number in sorted(
             cues, key=lambda n: not (cues[n].trailing and self.steps.may_define(passage.slots[n]))
         ):
-            found[number] = self._check(passage.slots[number], cues[number])
+            if number in provisos:
+                found[number] = [
+                    Finding(sign.span, "given", "a special case")
+                    for sign in provisos[number].chain.signs
+                ]
+                continue
+            with self.steps.provided(provisos.get(number + 1)):
+                found[number] = self._check(passage.slots[number], cues[number])
         self.previous = passage.text
         return (
             []
@@ -109,6 +117,15 @@ class Walk:
         elif kind == "item":
             self.scope.item += 1
         self.previous = ""
+
+
+def _is_proviso(slot: Slot) -> bool:
+    """Whether it limits only the formula that it stands beside, as ", i ≠ j" does."""
+    chain = slot.chain
+    is_case = re.search(r"(?i)\b(if|when)$", chain.lead)
+    is_plain = chain.lead.lower() in ("", "for") and len(chain.sides[-1].tokens) < 3
+    is_equation = [sign.name for sign in chain.signs] in (["="], ["!="])
+    return chain.aside and len(chain.signs) == 1 and bool(is_case or (is_plain and is_equation))
 
 
 def _scope_for(source: Source) -> Scope:

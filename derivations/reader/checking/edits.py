@@ -185,10 +185,16 @@ class _Editor:
 
     def _of_product(self, term: Node) -> Iterator[Edit]:
         factors, start = term.factors, term.start
+        is_numbered = any(part.kind == "number" for part in (factors[0], *factors[0].parts[1:2]))
         if term.kind != "number":
             gap = r" \cdot " if factors[0].kind == "number" else " "
             for number in ("2", r"\frac{1}{2}"):
-                yield Edit("factor", 1, term, (Change(start, start, (number + gap,)),))
+                yield Edit(
+                    "factor",
+                    3 if is_numbered else 1,
+                    term,
+                    (Change(start, start, (number + gap,)),),
+                )
             for text in self.material.scalars:
                 yield Edit("scale", 3, term, (Change(start, start, (text, gap)),))
                 yield Edit(
@@ -205,7 +211,7 @@ class _Editor:
                 numeric = all(part.kind in ("number", "frac") for part in factor.walk())
                 yield Edit(
                     "factor" if numeric else "scale",
-                    1 if numeric else 3,
+                    1 if numeric else 2,
                     factor,
                     (Change(factor.start, factor.stop),),
                 )

@@ -146,6 +146,9 @@ def suppose(
 ) -> None:
     if relation.sign in ("const", "propto"):
         return
+    if relation.sign == "!=":
+        known = scope.record(drafts.key(relation.left))
+        known.definitions = [fact for fact in known.definitions if fact.until is None]
     if is_simple(relation):
         for side in (relation.left, relation.right):
             if isinstance(side, t.Variable):

@@ -17,6 +17,7 @@ from derivations.reader.checking.readings import Outcome
 from derivations.reader.checking.trials import Result
 from derivations.reader.findings import Finding
 from derivations.reader.meaning import Interpreter
+from derivations.reader.meaning.binders import is_extremum
 from derivations.reader.meaning.calls import BUILTIN_MARK
 from derivations.reader.meaning.statements import COMPARISONS
 from derivations.reader.passages import Slot
@@ -57,6 +58,24 @@ class Step:
                 Doubt("repair", "it is not an identity, and nothing says that it is assumed"),
             )
         return self.trials.settle(outcome, self.sign, self.cue, doubts, opens, self.ahead)
+
+    def under_one_operator(self) -> Result | None:
+        """Two minima over the same set are equal if their objectives are, whatever the set is."""
+        with suppress(UnreadableError):
+            left, right = self.claim.left, self.claim.right
+            first, second = (
+                next(node for node in side.tree.walk() if node.kind not in ("sum", "product"))
+                for side in (left, right)
+            )
+            if self.claim.sign == "=" and first == second and is_extremum(first):
+                bodies = replace(
+                    self.claim,
+                    left=Side(left.tokens[first.stop :]),
+                    right=Side(right.tokens[second.stop :]),
+                )
+                outcome = self.trials.decide(bodies)
+                return self._settle(outcome) if outcome.holds else None
+        return None
 
     def link(self) -> Result:
         """A later link of a chain is a claim, unless it names something or sets it to zero."""
@@ -411,6 +430,7 @@ class Step:
             if is_solution or is_case
             else None
         )
+        scope.withdraw(key, lambda old: old == t.Relation(head, "!=", body))
         heads.define(scope, head, body, self.cue.words, lasting, tuple(self.reader.guesses))
         if self.slot.display:
             self.steps.follows_condition = False
@@ -475,7 +495,7 @@ class Step:
         if self.sign.imposed or (mood == "imposes" and not is_bound) or self._leads_on:
             return self._condition(relation)
         is_passing = mood == "concludes" or (mood == "case" and _SUPPOSING.search(self.cue.words))
-        lasting = SECTION if is_bound else CASE
+        lasting = SECTION if is_bound and relation.sign != "!=" else CASE
         premises.suppose(self.scope, relation, lasting if is_passing else None, self.reader.guesses)
         if not is_bound:
             self.steps.impose(relation)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from derivations import terms as t
@@ -73,7 +73,9 @@ class Steps:
                     else None
                 )
                 step = Step(self, slot, cue, sign, claim, ahead)
-                result = step.open() if place == 0 and not slot.continues else step.link()
+                result = step.under_one_operator() or (
+                    step.open() if place == 0 and not slot.continues else step.link()
+                )
                 results.append(result)
                 if slot.display or claim.left in self.last:
                     self.last = {claim.right: result}
@@ -83,6 +85,21 @@ class Steps:
             elif sign.name in _JUDGED and (claim.left.tokens or claim.right.tokens):
                 yield Finding(sign.span, "unchecked", "a side of this relation is missing")
         self._learn(slot, cue, results)
+
+    @contextmanager
+    def provided(self, proviso: Slot | None) -> Iterator[None]:
+        """Assume a condition for one chain."""
+        condition = None
+        if proviso is not None and proviso.chain.signs[0].name in COMPARISONS:
+            left, right = proviso.chain.sides
+            with suppress(UnreadableError):
+                condition = Claim(left, proviso.chain.signs[0].name, right).relation(
+                    Interpreter(self.scope)
+                )
+                self.scope.add(condition)
+        yield
+        for key in drafts.keys(condition) if condition is not None else ():
+            self.scope.withdraw(key, lambda old: old is condition)
 
     def may_define(self, slot: Slot) -> bool:
         """Whether a chain that follows a display could be something that the display relies on."""

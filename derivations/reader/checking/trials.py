@@ -39,7 +39,7 @@ class Trials:
     def __init__(self, scope: Scope, source: Source) -> None:
         self.scope, self.source = scope, source
         self.started = 0.0
-        self.votes: Counter[Layout] = Counter()
+        self.votes: Counter[str] = Counter()
         """How many steps hold in each layout, of those that tell layouts apart."""
         self.in_other_layouts: dict[Span, dict[Layout, Finding]] = {}
 
@@ -157,9 +157,7 @@ class Trials:
                 any(isinstance(p, t.Derivative) for p in t.walk(side))
                 for side in (relation.left, relation.right)
             )
-            self.votes.update(
-                ["column"] if is_jacobian else ["column", "denominator"] if tells else []
-            )
+            self.votes.update(["jacobian"] if is_jacobian else ["column"] if tells else [])
             return
         for layout in _LAYOUTS[1 if is_jacobian else 2 :]:
             if self.is_late:
@@ -178,7 +176,8 @@ class Trials:
         if not others:
             return finding
         layout = max(others, key=lambda name: self.votes[name])
-        mine, usual = self.votes[layout], self.votes["column"] + 2 * (self.scope.layout == "column")
+        rival = "jacobian" if layout == "denominator" else "column"
+        mine, usual = self.votes[layout], self.votes[rival] + 2 * (self.scope.layout == "column")
         if mine > usual and (mine > 1 or layout == "denominator"):
             return others[layout]
         if mine == 1 and (usual or "nabla" in finding.reading):

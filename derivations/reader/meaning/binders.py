@@ -18,7 +18,7 @@ Signed = list[tuple[str, Node]]
 _GOALS = ("min", "max", "argmin", "argmax")
 
 
-def _is_extremum(node: Node) -> bool:
+def is_extremum(node: Node) -> bool:
     return node.base.kind == "word" and node.base.text.lower() in _GOALS and bool(node.sub)
 
 
@@ -74,8 +74,8 @@ def with_reach(reader: Interpreter, signed: Signed) -> Signed:
 
 def _last_covered(operator: Node, body: Factors, signed: Signed, at: int) -> int:
     later = range(at + 1, len(signed))
-    if _is_extremum(operator):
-        others = (n for n in later if any(map(_is_extremum, signed[n][1].factors)))
+    if is_extremum(operator):
+        others = (n for n in later if any(map(is_extremum, signed[n][1].factors)))
         return next(others, len(signed)) - 1
     if operator.base.text == r"\sum" and mentions(product_of(body), _bound_letters(operator)):
         letters = _bound_letters(operator)
@@ -87,7 +87,7 @@ def _last_covered(operator: Node, body: Factors, signed: Signed, at: int) -> int
 
 def binder(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] | None:
     node = factors[at]
-    if _is_extremum(node):
+    if is_extremum(node):
         return _extremum(reader, node, factors[at + 1 :]), len(factors)
     if node.base.text in (r"\int", r"\iint"):
         return _integral(reader, factors, at)

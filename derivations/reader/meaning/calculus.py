@@ -56,6 +56,17 @@ def derivative(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, in
         was_derivative = isinstance(body, t.Derivative | t.Transpose)
         body = differentiated(body, variable, style)
         body = t.Transpose(body) if transposed and not was_derivative and len(below) < 3 else body
+    point = calls.bracket_after(factors, end - 1, ROUND)
+    if (
+        len(above) == 2
+        and point.kind == "group"
+        and point.inside.kind == "name"
+        and base.kind == "frac"
+    ):
+        # Nobody brackets a lone factor, so the (x) of df/dx(x) is where it is taken.
+        if drafts.without_font(point.inside.text) != drafts.without_font(below[-1].base.text):
+            raise UnreadableError("write a derivative at a point with a bar", point.start)
+        end += 1
     return reader.decorated(body, node) if node.kind == "scripted" else body, end
 
 

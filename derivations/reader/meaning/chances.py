@@ -232,7 +232,7 @@ def _moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] 
     inner_power = group.base.is_group(ROUND) and group.sup.text == "2" and kind == "expectation"
     if inner_power and (group.base.inside.kind == "sum") != reader.prefers("where a square stands"):
         arguments, group = (t.Pow(arguments[0], t.TWO),), EMPTY
-    value = _averaged(reader, t.Moment(kind, arguments, given), node.sub)
+    value = averaged(reader, t.Moment(kind, arguments, given), node.sub)
     return reader.decorated(reader.raised(value, node.sup), group), end
 
 
@@ -252,7 +252,7 @@ def _is_random(reader: Interpreter, group: Node) -> bool:
     return group.base.inside.base.kind not in ("name", "list")
 
 
-def _averaged(reader: Interpreter, moment: t.Moment, script: Node) -> Term:
+def averaged(reader: Interpreter, moment: t.Moment, script: Node) -> Term:
     """A moment under the distribution that its subscript names."""
     below = script.inside
     if not script:
@@ -389,7 +389,7 @@ def _entropy(reader: Interpreter, node: Node, group: Node) -> Term | None:
 
 
 def _entropy_of(events: Events, given: Events) -> Term:
-    averaged = bool(given) and all(
+    is_averaged = bool(given) and all(
         isinstance(e, t.Outcome) and e.value == e.variable for e in given
     )
-    return t.Entropy(Chance(t.MODEL, events, given), averaged)
+    return t.Entropy(Chance(t.MODEL, events, given), is_averaged)

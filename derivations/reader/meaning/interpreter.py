@@ -178,6 +178,10 @@ class Interpreter:
     def _atom(self, node: Node) -> Term:
         if node.base.kind in ("name", "word", "text"):
             return names.named(self, node)
+        if node.base.is_group(r"\langle \rangle") and node.base.inside.kind != "list":
+            self.guess("angle brackets are an expectation")
+            mean = t.Moment("expectation", (self.term(node.base.inside),))
+            return self.raised(chances.averaged(self, mean, node.sub), node.sup)
         match node.kind:
             case "number":
                 if len(node.text) > DIGITS_LIMIT:

@@ -135,6 +135,8 @@ def variable(reader: Interpreter, node: Node) -> tuple[t.Variable, Node]:
     if not (reader.scope.primes_transpose and _may_transpose(reader, name)):
         name += node.primes
     raised: list[Term] = []
+    if sup.text[:1] == "*" and is_transpose(Node("script", sup.text[1:])):
+        name, sup = tagged(name, "^", "*"), Node("script", sup.text[1:])
     if sup and _TAGS.fullmatch(sup.text) and not is_transpose(sup):
         name, sup = tagged(name, "^", sup.text), EMPTY
     elif sup and (raised := _raised_indices(reader, name, sup)):

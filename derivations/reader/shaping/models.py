@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from derivations.reader.shaping.gathering import Draft
 
 DEPTH_LIMIT = 6
+WEIGHT = r"\lambda_{\,"
+"""Starts the name of the function that stands for the logarithm of a probability."""
 OPAQUE = "each probability is some positive function"
 
 
@@ -41,7 +43,40 @@ def with_definitions(draft: Draft, term: Term, depth: int = 0) -> Term:
         return term
     formula = _stated(draft, term)
     formula = table.probability(term) if formula is None else formula
+    if formula is None and drafts.has(draft.claim, t.Derivative):
+        formula = _densities(draft, term)
     return term if formula is None else with_definitions(draft, formula, depth + 1)
+
+
+def _densities(draft: Draft, chance: Chance) -> Term | None:
+    """p(z, x) as the product of the densities that z ∼ … and x | z ∼ … state."""
+    outcomes = (*chance.events, *chance.given)
+    plain = [e.variable for e in outcomes if isinstance(e, t.Outcome) and e.value == e.variable]
+    if len(plain) < len(outcomes) or chance.parameters:
+        return None
+    events, given = plain[: len(chance.events)], plain[len(chance.events) :]
+    factors: list[Term] = []
+    conditions: set[Term] = set()
+    for variable in events:
+        stated = [
+            said
+            for fact in draft.scope.about(variable).facts
+            if isinstance(said := fact.statement, t.Distributed)
+            and (said.variable, said.law) == (variable, chance.law)
+            and draft.counts(fact)
+        ]
+        if len(stated) != 1:
+            return None
+        parents = filter(draft.scope.is_random, drafts.free_parts(stated[0].distribution))
+        conditions |= {*parents, *stated[0].given}
+        factors.append(t.Density(stated[0].distribution, variable))
+    has_descendant = any(
+        drafts.keys(fact) & set(map(drafts.key, events))
+        for name in given
+        for fact in draft.scope.random_facts(name)
+    )
+    is_closed = conditions - set(events) == set(given) and not has_descendant
+    return drafts.times(*factors) if is_closed else None
 
 
 def _stated(draft: Draft, chance: Chance) -> Term | None:
@@ -118,6 +153,14 @@ def _without_chance(fact: Term) -> list[Term]:
     return [] if is_chance else [fact]
 
 
+def _has_moving_chance(term: Term) -> bool:
+    """Whether a derivative may act on a probability: not on the q of a mean under a bare q(z)."""
+    if isinstance(term, Under) and isinstance(source := term.source, Chance):
+        is_still = source.law != t.MODEL and not source.parameters and not source.given
+        return not is_still or _has_moving_chance(term.moment)
+    return isinstance(term, Chance | Under) or any(map(_has_moving_chance, t.children(term)))
+
+
 class _Model:
     def __init__(self, draft: Draft, everything: list[Term]) -> None:
         self.draft = draft
@@ -133,7 +176,7 @@ class _Model:
             for p in everything
             if isinstance(p, t.Derivative)
         ]
-        self.differentiates = any(drafts.has(body, Chance, Under) for body in bodies)
+        self.differentiates = any(map(_has_moving_chance, bodies))
         self.opaque = draft.view.chances == "opaque" or any(
             self._is_functional(chance, varied, bound) for chance in chances
         )
@@ -243,7 +286,7 @@ class _Model:
         name = drafts.key(chance).replace("|)", ")").replace("•", "k") + "'" * len(
             chance.parameters
         )
-        function = t.Function(rf"\lambda_{{{name}}}")
+        function = t.Function(WEIGHT + name + "}")
 
         def weight(free: set[Term]) -> Term:
             values = (e.variable if e in free else e.value for e in outcomes)

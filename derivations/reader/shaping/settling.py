@@ -14,6 +14,7 @@ from derivations.reader.shaping import arrays, search
 from derivations.reader.shaping.dependence import OF
 from derivations.reader.shaping.gathering import Draft
 from derivations.reader.shaping.inference import Inference, is_transposed, parent_of
+from derivations.reader.shaping.models import WEIGHT
 from derivations.reader.shaping.priors import Priors
 from derivations.reader.shaping.sizes import Extent, Size, Unknown, is_scalar, resolved
 from derivations.reader.syntax.tree import UnreadableError
@@ -37,9 +38,15 @@ class Problem:
 
     @property
     def reading(self) -> str:
-        """The claim in LaTeX, with the author's indices."""
+        """The claim in LaTeX, with the author's indices and names."""
 
-        def unshifted(part: Term) -> Term:
+        def as_written(part: Term) -> Term:
+            match part:
+                case t.Call("exp", (t.Apply(function, values),)) if function.name.startswith(
+                    WEIGHT
+                ):
+                    law = function.name.removeprefix(WEIGHT).partition("(")[0]
+                    return t.Apply(t.Function(law, t.SCALAR), values[:-1])
             if isinstance(part, t.Member) and part.family.name in self.shifted:
                 return t.Member(
                     part.family,
@@ -50,7 +57,7 @@ class Problem:
                 )
             return part
 
-        return t.latex(drafts.rewritten(self.claim, unshifted))
+        return t.latex(drafts.rewritten(self.claim, as_written))
 
     @property
     def possible_sizes(self) -> list[tuple[str, int]]:
@@ -155,13 +162,12 @@ class _Settler:
         )
         sizes = [size for key in self.priors.present for size in self.priors.known(key).size]
         sizes += [n for part in everything if isinstance(part, drafts.Stacked) for n in part.counts]
-        sizes += [
-            p.length for p in everything if isinstance(p, drafts.Filled) and p.length is not None
-        ]
         counted = {
             s.name for size in (*limits, *sizes) for s in t.walk(size) if isinstance(s, t.Symbol)
         }
         self.counted = set(counted)
+        lengths = (p.length for p in everything if isinstance(p, drafts.Filled))
+        counted |= {key for size in lengths if size is not None for key in drafts.keys(size)}
         self.shifted: set[str] = set()
         counted |= {self.draft.view.size[0]} - {""}
         self.indices = set(inference.ranges) - counted

@@ -351,6 +351,8 @@ def _sign(item: _Item) -> Sign:
 
 
 def _is_aside(lead: str, sides: list[Side], signs: list[Sign]) -> bool:
+    if not lead and sides[0].latex in tuple("ijkl") and len(sides[-1].tokens) < 3:
+        return True
     if lead:
         return not re.search(r"(?i)\b(and|so|then|thus|hence|or|i\.e|therefore|while)$", lead)
     if text_at(sides[0].tokens, 0) in ("|", *tex.SIZES) and len(signs) == 1:
