@@ -1,5 +1,6 @@
 """The `derive` command. Each subcommand has a module, which imports its job only when run."""
 
+import atexit
 import gc
 import io
 import os
@@ -41,7 +42,9 @@ def main() -> None:
     # Our matrices are tiny: threads inside BLAS would only compete with our own workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes millions of small tuples and few cycles, so collecting often is wasted work.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
+    # Nor is a last collection of any use, and it would visit all of SymPy and SciPy.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="derive")

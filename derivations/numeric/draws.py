@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
 from functools import cached_property
 from itertools import repeat
+from typing import Final
 
 import numpy as np
 
@@ -27,24 +27,26 @@ class NoSizes(Undecidable):
     pass
 
 
-class Style(IntEnum):
-    SIGNED = 0
-    POSITIVE = 1
-    UNIT = 2
-    MIXED = 3
+class Style:
+    """Plain numbers, since NumPy is slow to compare an array with the member of an enum."""
+
+    SIGNED: Final = 0
+    POSITIVE: Final = 1
+    UNIT: Final = 2
+    MIXED: Final = 3
     """Each name is positive, negative, small or signed."""
-    SCALED = 4
-    WHOLE = 5
-    MARKS = 6
+    SCALED: Final = 4
+    WHOLE: Final = 5
+    MARKS: Final = 6
     """On and beside the numbers that are written in the claim."""
-    ZERO = 7
+    ZERO: Final = 7
 
 
 TAME = (Style.SIGNED, Style.POSITIVE, Style.MIXED, Style.UNIT, Style.SIGNED, Style.MIXED)
 WILD = (Style.SCALED, Style.WHOLE, Style.MARKS, Style.SCALED, Style.WHOLE, Style.MIXED)
 
 
-def styles_for(count: int) -> list[Style]:
+def styles_for(count: int) -> list[int]:
     if count <= len(TAME):
         return list(TAME[:count])
     rest = [WILD[k % len(WILD)] for k in range(count - len(TAME) - 1)]
@@ -116,7 +118,7 @@ class Drawer:
         numbers = {part.value for part in self._plan.parts if isinstance(part, t.Number)}
         return np.array([1.0, *sorted(float(n) for n in numbers if 1e-12 < n < 1e12)])
 
-    def draw(self, sizes: Sizes, styles: Sequence[Style], seed: int) -> Draw:
+    def draw(self, sizes: Sizes, styles: Sequence[int], seed: int) -> Draw:
         plan, random, style = self._plan, np.random.default_rng(seed), np.array(styles)
         worlds = Worlds(plan, Draw(sizes), self._budget)
         scope, numbers = worlds.scope, dict[Key, Array]()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, TypeVar, dataclass_transform
 
 # The builders, shapes and printer import every node, so they are reached through the package.
@@ -25,7 +26,14 @@ def node(cls: NodeType) -> NodeType:
     made: Any = dataclass(frozen=True, eq=False, repr=False)(cls)
     declared = fields(made)
     cls.field_names = tuple(field.name for field in declared)
-    cls.compared_names = tuple(field.name for field in declared if field.compare)
+    # A fraction is slow to hash and to compare, and its two whole numbers are not.
+    paths = (
+        field.name + part
+        for field in declared
+        if field.compare
+        for part in ((".numerator", ".denominator") if field.type == "Fraction" else ("",))
+    )
+    cls._key_of = attrgetter("__class__.__name__", *paths)
     return cls
 
 
@@ -59,35 +67,44 @@ class Term:
     """An immutable formula that keeps its author's order. `==` compares structure."""
 
     field_names: ClassVar[tuple[str, ...]]
-    compared_names: ClassVar[tuple[str, ...]]
+    _key_of: ClassVar[Callable[[Term], object]]
+
+    # Kept by hand: before Python 3.12, `cached_property` takes a lock that costs more than a hash.
+    _hash: int | None = None
+    _shape: Shape | None = None
+    _parts: tuple[Term, ...] | None = None
 
     # NumPy scalars must defer to our reflected operators.
     __array_ufunc__ = None
 
-    @cached_property
-    def _key(self) -> tuple[object, ...]:
-        return (type(self).__name__, *(getattr(self, n) for n in self.compared_names))
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash(self._key)
-
     def __hash__(self) -> int:
-        return self._hash
+        known = self._hash
+        if known is None:
+            known = hash(type(self)._key_of(self))
+            object.__setattr__(self, "_hash", known)
+        return known
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term) and self._hash == other._hash and self._key == other._key
-        )
+        if self is other:
+            return True
+        kind = type(self)
+        if type(other) is not kind:
+            return False
+        same_hash = (self._hash or hash(self)) == (other._hash or hash(other))
+        return same_hash and kind._key_of(self) == kind._key_of(other)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         # String hashes differ between processes, so the cached ones must not travel.
         return type(self), tuple(getattr(self, name) for name in self.field_names)
 
-    @cached_property
+    @property
     def shape(self) -> Shape:
         """Raises `ShapeError` if the term, or any part of it, is ill-shaped."""
-        return terms.shapes.compute_shape(self)
+        known = self._shape
+        if known is None:
+            known = terms.shapes.compute_shape(self)
+            object.__setattr__(self, "_shape", known)
+        return known
 
     @property
     def is_scalar(self) -> bool:

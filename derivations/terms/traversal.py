@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -42,40 +42,43 @@ def children(term: Term) -> list[Term]:
 
 def _parts(term: Term) -> tuple[Term, ...]:
     # Terms are immutable and are walked again and again, so each keeps the answer.
-    known: tuple[Term, ...] | None = term.__dict__.get("_parts")
-    if known is not None:
-        return known
-    found: list[Term] = []
+    known = term._parts
+    if known is None:
+        found: list[Term] = []
+        _collect([getattr(term, name) for name in term.field_names], found)
+        known = tuple(found)
+        object.__setattr__(term, "_parts", known)
+    return known
 
-    def collect(value: object) -> None:
+
+def _collect(values: Iterable[object], found: list[Term]) -> None:
+    for value in values:
         if isinstance(value, Term):
             found.append(value)
-        elif isinstance(value, tuple) and not isinstance(value, Shape):
-            for item in value:
-                collect(item)
-
-    for name in term.field_names:
-        collect(getattr(term, name))
-    term.__dict__["_parts"] = known = tuple(found)
-    return known
+        elif isinstance(value, tuple) and type(value) is not Shape:
+            _collect(value, found)
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     """The same node over changed parts; the very same object if none changed."""
     parts = _parts(term)
+    if not parts:
+        return term
     changed = [change(part) for part in parts]
     if all(map(is_, changed, parts)):
         return term
-    following = iter(changed)
+    return type(term)(*_refilled([getattr(term, n) for n in term.field_names], iter(changed)))
 
-    def mapped(value: Any) -> Any:
+
+def _refilled(values: Iterable[Any], parts: Iterator[Term]) -> list[Any]:
+    filled = []
+    for value in values:
         if isinstance(value, Term):
-            return next(following)
-        if isinstance(value, tuple) and not isinstance(value, Shape):
-            return tuple(map(mapped, value))
-        return value
-
-    return type(term)(*[mapped(getattr(term, name)) for name in term.field_names])
+            value = next(parts)
+        elif isinstance(value, tuple) and type(value) is not Shape:
+            value = tuple(_refilled(value, parts))
+        filled.append(value)
+    return filled
 
 
 def walk(term: Term) -> Iterator[Term]:
@@ -84,7 +87,8 @@ def walk(term: Term) -> Iterator[Term]:
     while pending:
         part = pending.pop()
         yield part
-        pending.extend(reversed(_parts(part)))
+        parts = part._parts
+        pending += (_parts(part) if parts is None else parts)[::-1]
 
 
 @lru_cache(maxsize=1 << 16)
