@@ -9,6 +9,7 @@ from derivations.sheet.derivation import Derivation
 from derivations.sheet.differences import finite_differences
 from derivations.sheet.drawings import computation_graph, network
 from derivations.sheet.entries import ScriptError
+from derivations.sheet.evaluation import to_sympy
 from derivations.sheet.lagrange import constrained_optimum, lagrangian
 from derivations.sheet.sheet import Sheet
 from derivations.sheet.style import Style
@@ -59,7 +60,6 @@ from derivations.terms.build import (
     variance,
     within,
 )
-from derivations.terms.sympy_output import to_sympy
 from render import Axis, Band, Curve, Guide, Note, Panel, Plot, Point, Region, prose
 
 __all__ = [

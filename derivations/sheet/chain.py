@@ -12,11 +12,10 @@ from derivations.rules.factoring import positive_first
 from derivations.rules.moves import Move, listing, outcome
 from derivations.rules.substitution import use_equations
 from derivations.sheet.entries import Display, JudgedStep, ScriptError
-from derivations.sheet.evaluation import numpy_function
+from derivations.sheet.evaluation import numpy_function, to_sympy
 from derivations.sheet.notebook import aligned
 from derivations.sheet.record import Record, require_well_shaped
 from derivations.terms import Relation, Sign, Step, Term, TermLike, build
-from derivations.terms.sympy_output import to_sympy
 
 _SAME: tuple[Sign, ...] = ("=", "iff")
 _STRICT: dict[Sign, Sign] = {"<=": "<", ">=": ">", "preceq": "prec", "succeq": "succ"}

@@ -1,4 +1,4 @@
-"""Terms as NumPy code."""
+"""Terms as NumPy code and as SymPy expressions."""
 
 from __future__ import annotations
 
@@ -49,3 +49,11 @@ def numpy_function(term: Term, context: Context, inputs: Sequence[Term]) -> Call
         return function(**{name: value for name, value in values.items() if name in parameters})
 
     return result
+
+
+def to_sympy(term: Term) -> Any:
+    """A term as a plain SymPy expression."""
+    # SymPy takes longer to import than most derivations take to make.
+    from derivations.terms import sympy_output
+
+    return sympy_output.to_sympy(term)
