@@ -22,6 +22,7 @@ from render.layout.pieces import (
 from render.layout.tables import COLUMN_GAP, TABLE_SIZE, SetTable
 
 _COLUMN_STYLES = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
+_MOST_LINES_KEPT_TOGETHER = 15
 _COMMANDS = {
     "input": r"\Require {}",
     "state": r"\State {}",
@@ -137,7 +138,10 @@ class BodyWriter:
         lines += ["  " * line.depth + self._instruction(line) for line in algorithm.instructions]
         body = _environment("algorithmic", _indented("\n".join(lines or [r"\State"])), "[1]")
         title = self.caption("Algorithm", algorithm.number, algorithm.caption)
-        return _environment("ruled", body, f"{{{title}}}")
+        ruled = _environment("ruled", body, f"{{{title}}}")
+        if len(algorithm.instructions) > _MOST_LINES_KEPT_TOGETHER:
+            return ruled
+        return "\\medskip\\noindent\n" + _environment("minipage", ruled, r"{\linewidth}")
 
     def _instruction(self, line: Instruction) -> str:
         text = self.text(line.text)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cache, reduce
 from itertools import groupby, pairwise
 
-from render.document import Comment, Heading, Math, Paragraph, Run, Text, runs
+from render.document import Heading, Math, Paragraph, Run, Text, runs
 from render.embedded.typesetter import Typesetter
 from render.layout.chains import REASON_SIZE, Display, Row, Step
 from render.layout.pieces import (
@@ -128,6 +128,13 @@ class Cutter:
                 return _merged([repeated, *units[start:end]])
             return _merged(units[start:end])
 
+        def penalty_at(cut: int) -> float:
+            # Comments are not seen, so a cut beside one is a cut between its neighbours.
+            before = next((unit for unit in reversed(units[:cut]) if visible([unit.part])), None)
+            after = next((unit for unit in units[cut:] if visible([unit.part])), None)
+            return _cut_penalty(before, after) if before and after else 0
+
+        penalties = [penalty_at(cut) for cut in range(len(units))]
         best: list[tuple[float, int]] = [(0.0, 0)]
         for end in range(1, len(units) + 1):
             options: list[tuple[float, int]] = []
@@ -135,8 +142,9 @@ class Cutter:
                 fill = self._total(between(start, end)) / self._height
                 if fill > 1 and options:
                     break
-                penalty = _cut_penalty(units[start - 1], units[start]) if start else 0
-                options.append((best[start][0] + 1 + penalty + 0.5 * (1 - fill) ** 2, start))
+                options.append(
+                    (best[start][0] + 1 + penalties[start] + 0.5 * (1 - fill) ** 2, start)
+                )
             best.append(min(options))
         cuts = [len(units)]
         while cuts[-1]:
@@ -245,8 +253,6 @@ def _starts_afresh(piece: Piece) -> bool:
 
 
 def _cut_penalty(before: _Unit, after: _Unit) -> float:
-    if isinstance(before.part, Comment) or isinstance(after.part, Comment):
-        return 2.5 if isinstance(before.part, Comment) else 0.3
     if isinstance(after.part, Display):
         # Neither the words that introduce a run of steps nor its first line end a frame.
         if isinstance(before.part, Paragraph):
