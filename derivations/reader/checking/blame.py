@@ -205,7 +205,7 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             and isinstance(part, t.Symbol)
         ):
             found.append(Doubt("plain repair", f"{shown(key)} is written both plain and bold"))
-        elif key == "i":
+        elif key == "i" and not known.introduced:
             found.append(Doubt("impossible", "complex numbers are not understood"))
         elif (
             known.tie
@@ -258,6 +258,8 @@ def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
     is_stated = any(isinstance(fact, t.Independent | t.Distributed) for fact in problem.draft.facts)
     if is_free and chances and drafts.has(problem.claim, t.Density):
         found.append(Doubt("plain repair", "say which distribution each variable has"))
+    if is_free and _needs_more_moments(problem):
+        found.append(Doubt("impossible", "the stated moments do not fix it: name the distribution"))
     several = sum(isinstance(fact, t.Random) for fact in problem.draft.facts) > 1
     if several and not is_stated and scope.talk & set(_HINT_WORDS["independent"]):
         found.append(
@@ -267,6 +269,23 @@ def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
             )
         )
     return found
+
+
+def _needs_more_moments(problem: Problem) -> bool:
+    """Whether it puts a number to a second moment, and only first ones were stated."""
+
+    def is_second(term: t.Term) -> bool:
+        moments = (part for part in t.walk(term) if isinstance(part, t.Moment))
+        return any(
+            m.kind != "expectation" or drafts.has(m, t.Pow, t.Norm, t.Call, t.Transpose)
+            for m in moments
+        )
+
+    claim = problem.draft.claim
+    assert isinstance(claim, t.Relation)
+    written_out = [claim.right, *(body for _, body in problem.draft.definitions.values())]
+    is_number = not any(drafts.has(term, t.Moment, t.Probability) for term in written_out)
+    return is_number and is_second(claim.left) and not any(map(is_second, problem.draft.facts))
 
 
 def _kin(problem: Problem, side: t.Term) -> dict[str, tuple[str, t.Term]]:

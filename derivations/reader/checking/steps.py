@@ -103,9 +103,11 @@ class Steps:
 
     def may_define(self, slot: Slot) -> bool:
         """Whether a chain that follows a display could be something that the display relies on."""
-        left = self._value(slot.chain.sides[0]) if slot.display else t.ZERO
+        left = self._value(slot.chain.sides[0]) if slot.display else None
+        if left is not None and heads.solved(left, t.ZERO) is None:
+            return False
         return not slot.continues and (
-            left is None or (not self.scope.is_defined(left) and not drafts.has(left, t.Derivative))
+            left is None or (not any(map(self.scope.is_defined, drafts.free_parts(left))))
         )
 
     def _learn_ranges(self, slot: Slot) -> None:

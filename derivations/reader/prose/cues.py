@@ -58,6 +58,7 @@ _APPROXIMATES = re.compile(
     r"neglect\w*|drop\w*|"
     r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
 )
+_EXCUSES = re.compile(r"\W*(where|in which|up to|to|by|after|if|when|for|since|\w+ing)\b")
 _TRAILS = re.compile(
     r"(?i)\b(where|with|here|in which|since|because|using|for|if|when|provided|as|given)\b"
 )
@@ -132,7 +133,13 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
         ),
         solves=bool(_SOLVES.search(before)),
         denied=bool(_DENIES.search(around)) or sentence.text.rstrip().endswith("?"),
-        loose=bool(_APPROXIMATES.search(around)),
+        loose=bool(
+            _APPROXIMATES.search(
+                around
+                if _EXCUSES.match(sentence.after(number))
+                else before[-400:] + slot.chain.trail
+            )
+        ),
         trailing=explains or was_trailing or slot.chain.aside,
         words=before[-400:],
     )

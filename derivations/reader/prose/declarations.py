@@ -93,8 +93,14 @@ class Declarer:
             "", " ".join([text, *(slot.chain.trail for slot in sentence.slots)])
         )
         scope.talk |= {found[0].lower()[:6] for found in phrases.TALK.finditer(said)}
-        if (prepared := phrases.PREPARED.search(text)) and not SLOT.search(
-            text, prepared.end(), prepared.end() + 16
+        is_read = (phrases.RANDOM.search(text) and named) or (
+            any(slot.display for slot in sentence.slots)
+            and not re.search("(?i)assum|suppos|since|because", text)
+        )
+        if (
+            (prepared := phrases.PREPARED.search(text))
+            and not is_read
+            and not SLOT.search(text, prepared.end(), prepared.end() + 16)
         ):
             scope.prepared = prepared[2]
         marks = any(sign.name == "propto" for slot in sentence.slots for sign in slot.chain.signs)

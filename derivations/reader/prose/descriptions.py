@@ -103,7 +103,7 @@ class Description:
         known = self.scope.renew(key) if introduces else self.scope.record(key)
         left = self.own
         if not self.of_parts:
-            left = self._role(subject, known, left)
+            left = self._role(subject, known, left, self._share(place, count))
             self._shape(subject, known, place, count)
         if isinstance(subject, t.Variable) and not known.role:
             left = self._properties(subject, known, left)
@@ -133,7 +133,14 @@ class Description:
     def _unless_relation(self, found: re.Match[str]) -> str:
         return "" if self.sentence.slots[int(found[2])].chain.signs else found[0]
 
-    def _role(self, subject: Term, known: Known, left: str) -> str:
+    def _share(self, place: int, count: int) -> str:
+        """One name's part of "are the normal density and distribution function"."""
+        first, _, second = self.mention.predicate.partition(" and ")
+        if count != 2 or not second or not re.search(r"\bthe\b", first):
+            return ""
+        return first if place == 0 else f"{first.rpartition(' ')[0]} {second}"
+
+    def _role(self, subject: Term, known: Known, left: str, share: str) -> str:
         is_call = isinstance(subject, t.Apply)
         for role, phrase in phrases.ROLES.items():
             within = (
@@ -143,7 +150,7 @@ class Description:
             )
             if role in ("identity", "zeros"):
                 within = self.heads
-            if not any(phrase.search(words) for words in within):
+            if not any(phrase.search(words) for words in ([share] if share else within)):
                 continue
             is_function = role not in ("identity", "ones", "zeros", "basis")
             has_value = known.form is not None and known.role != "function" and not is_call
@@ -270,6 +277,9 @@ class Description:
             )
             add(t.Within(subject, t.Interval(lower, upper, bool(between[1]), bool(between[1]))))
             known.form, left = known.form or "scalar", _BETWEEN.sub("", left)
+        if phrases.SKEW.search(left):
+            add(t.Relation(t.Transpose(subject), "=", t.Neg(subject)))
+            left = phrases.SKEW.sub("", left)
         if phrases.UNIT.search(left):
             add(t.Relation(t.Mul((t.Transpose(subject), subject)), "=", t.ONE))
             known.form, left = (
@@ -326,11 +336,14 @@ class Description:
             drawn.append(t.Distribution("normal", (mean, spread)))
         if drawn:
             formulas.distribute(scope, subject, drawn[0])
-        elif is_random or mean is not None or spread is not None:
+        elif (
+            is_random
+            or phrases.NAMED_LAW.search(self.heads[0])
+            or mean is not None
+            or spread is not None
+        ):
             formulas.moments(scope, subject, mean, spread)
-            if re.search(
-                r"(?i)gaussian|normal|uniform|bernoulli|poisson|binomial|exponential", words
-            ):
+            if phrases.NAMED_LAW.search(words):
                 known.doubt = "its distribution"
         else:
             return left
@@ -353,6 +366,7 @@ class Description:
 
     def _independence(self, subjects: list[t.Variable]) -> None:
         scope, words = self.scope, self.whole
+        subjects = [name for name in subjects if scope.is_random(name)] or subjects
         condition = _GIVEN.search(words) or _GIVEN.search(self.mention.lead[-60:])
         given = self._names(condition[1]) if condition else []
         if other := _INDEPENDENT_OF.search(words):

@@ -96,6 +96,12 @@ SUMS_TO_ONE = _any(r"(sums?|summing|adds?|adding)( up)? to (one|1|unity)")
 RANDOM = _any(r"random|latent|noise|discrete|stochastic|drawn|sampled|i\.?i\.?d\.?|distributed")
 FIXED = _any(r"deterministic|non-?random|constants?|fixed")
 NORMAL = _any(r"gaussian|normal|normally")
+NAMED_LAW = _any(
+    r"(gaussian|(log-?)?normal|uniform|bernoulli|poisson|binomial|exponential|geometric|laplac\w+|"
+    r"rademacher|cauchy|pareto|gumbel|chi-?squared?|multinomial|categorical|(beta|gamma)-distributed)"
+    r"(ly)?(?! (vector|to|equation|mean|series|kernel|loss|func|family|coeff|density|cdf|pdf))"
+)
+SKEW = _any(r"(skew|anti)[ -]?symmetric")
 STANDARD = _any(r"standard (gaussian|normal)")
 INDEPENDENT = _any(r"(?<!linearly )independent(ly)?(?! of)|i\.?i\.?d\.?")
 UNCORRELATED = _any(r"uncorrelated")
@@ -117,7 +123,7 @@ CONSTRAINS = _any(
     r"solutions?|solves|stationary|"
     r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|"
     r"one-hot|indicator|orthogonal|orthonormal|"
-    r"perpendicular|projection|permutation|stochastic matrix|skew|anti-?symmetric|"
+    r"perpendicular|projection|permutation|stochastic matrix|"
     r"converge\w*(?! rate)|roots?|fixed point|"
     r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|"
     r"bounded|unbiased|sorted|decomposition|cholesky|"

@@ -256,9 +256,7 @@ class Inference:
         return extent
 
     def _entry(self, term: Term, whole: Extent, indices: Sequence[Term]) -> Extent:
-        if len(indices) == 1 and not is_vector(whole):
-            self._require(term, False)
-            return SCALAR
+        self._require(term, len(indices) == 2 or is_vector(whole))
         for index, size in zip(
             indices, whole if len(indices) == 2 else (length(whole),), strict=False
         ):
