@@ -22,7 +22,7 @@ _SQUARE: tuple[PropertyName, ...] = (
 
 
 def hint(claim: t.Term, context: t.Context) -> str | None:
-    sample = Sampler(claim, share=0.4)
+    sample = Sampler(claim, share=0.25)
     for extra in islice(_candidates(claim, context), _MOST_TRIES):
         assumed = context.assume(extra)
         if sample(assumed, "glance").outcome == "agrees" == sample(assumed).outcome:

@@ -27,7 +27,7 @@ def is_endless(domain: t.Domain) -> bool:
 def listed(domain: t.Domain, scope: Scope) -> tuple[Array, Array]:
     """The values of a discrete domain, and which of them are there in each world."""
     domain, numbers = resolved(domain, scope), scope.numbers
-    everywhere = np.ones((1, 1), bool)
+    everywhere = np.array([[True]])
     if isinstance(domain, t.Choices):
         return scope.stack([scope(value) for value in domain.values]), everywhere
     if isinstance(domain, t.Support):
@@ -38,6 +38,11 @@ def listed(domain: t.Domain, scope: Scope) -> tuple[Array, Array]:
     lower, upper = rough(scope(domain.lower)), rough(scope(domain.upper))
     if is_endless(domain):
         upper = lower + _SERIES_TERMS[numbers.level]
+    if lower.size == upper.size == 1:
+        first, last = lower.item(), upper.item()
+        if first.is_integer() and last.is_integer() and 0 <= last - first < MOST_TERMS:
+            steps = scope.along(np.arange(last - first + 1))
+            return numbers.array(lower + steps), steps >= 0
     # A limit that is undefined or not whole gives one undefined value.
     usable = (lower == np.round(lower)) & (upper == np.round(upper))
     count = np.where(usable, upper - lower + 1, 1)
@@ -60,4 +65,4 @@ def examples(domain: t.Domain, scope: Scope) -> tuple[Array, Array]:
     line = np.where(np.isinf(upper), np.tan(np.pi * (share - 0.5)), upper - reach)
     ray = np.where(np.isinf(upper), lower + reach, lower + share * (upper - lower))
     points = padded(np.where(np.isinf(lower), line, ray), scope.depth + 3)
-    return scope.numbers.array(points), np.ones((1, 1), bool)
+    return scope.numbers.array(points), np.array([[True]])

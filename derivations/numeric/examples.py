@@ -52,7 +52,7 @@ def counterexample(refutation: Refutation) -> dict[str, object]:
 
 
 def _smaller(refutation: Refutation) -> Iterator[World]:
-    plan, budget = refutation.world.plan, Budget(5e7, time.process_time() + 1)
+    plan, budget = refutation.world.plan, Budget(5e7, time.process_time() + 0.6)
     search = Search(refutation.goal, plan.context, budget)
     drawer, count = Drawer(plan, budget), len(plan.dimensions)
     rows = sorted(islice(product((1, 2, 3), repeat=count), 3**6), key=sum)

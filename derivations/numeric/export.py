@@ -373,11 +373,18 @@ class _Writer:
 
     def _density(self, term: t.Density | t.Cumulative) -> _Code:
         law = term.distribution
+        if law.name == "normal" and law.is_scalar:
+            # The commonest law should not cost the second that scipy.stats takes to import.
+            centre, variance = law.parameters
+            deviation = t.Call("sqrt", (variance,))
+            score = (term.point - centre) / deviation
+            if isinstance(term, t.Cumulative):
+                return self._write(t.Call("normal_cdf", (score,)))
+            return self._write(t.Call("normal_pdf", (score,)) / deviation)
         parameters = [self._write(parameter).text for parameter in law.parameters]
+        if law.name == "normal" and law.parameters[0] == t.ZERO:
+            parameters[0] = "None"
         frozen = DISTRIBUTIONS[law.name].format(*parameters)
-        if law.name == "normal" and not law.is_scalar:
-            mean = "None" if law.parameters[0] == t.ZERO else parameters[0]
-            frozen = f"stats.multivariate_normal({mean}, {parameters[1]})"
         counts = law.name in ("bernoulli", "binomial", "poisson")
         method = "cdf" if isinstance(term, t.Cumulative) else "pmf" if counts else "pdf"
         return _Code(f"{frozen}.{method}({self._write(term.point).text})")

@@ -93,6 +93,9 @@ def _take(value: Array, index: Array, axis: int, scope: Scope) -> Array:
 
 
 def _entry(term: t.Entry, scope: Scope) -> Array:
+    if len(term.indices) == 1:
+        axis = -2 if term.base.shape.is_column else -1
+        return _take(scope(term.base), rough(scope(term.indices[0])), axis, scope)
     row, column = scope.position(term)
     return _take(_take(scope(term.base), row, -2, scope), column, -1, scope)
 

@@ -61,7 +61,7 @@ class Budget:
             raise Undecidable("it takes too much work to evaluate; split it into smaller steps")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Scope:
     worlds: Worlds
     rules: Mapping[type, Rule]
@@ -91,9 +91,8 @@ class Scope:
         return value
 
     def spend(self, entries: float) -> None:
-        self.worlds.budget.spend(
-            _CALL_WORK + entries * (_PRECISE_WORK if self.numbers.level else 1)
-        )
+        worlds = self.worlds
+        worlds.budget.spend(_CALL_WORK + entries * (_PRECISE_WORK if worlds.numbers.level else 1))
 
     def before_decomposing(self, matrix: Array, passes: int = 3) -> None:
         """Pay for cubic work first, since it cannot be interrupted."""
@@ -155,7 +154,7 @@ class Scope:
 
     def member_place(self, member: Member) -> tuple[Array, Array]:
         """Its place among the members of its family, and whether its indices are in range."""
-        flat, inside = np.zeros((1, 1), int), np.ones((1, 1), bool)
+        flat, inside = np.zeros((1, 1), int), np.array([[True]])
         for index, size in zip(member.indices, member.family.counts, strict=True):
             count = self.size(size)
             place, fits = place_of(rough(self(index)), count)

@@ -30,7 +30,7 @@ CALLS = {
     "factorial": "special.gamma({} + 1)",
     "sigmoid": "special.expit({})",
     "relu": "np.maximum({}, 0)",
-    "normal_pdf": "stats.norm.pdf({})",
+    "normal_pdf": "(np.exp(-np.square({}) / 2) / np.sqrt(2 * np.pi))",
     "normal_cdf": "special.ndtr({})",
     "normal_quantile": "special.ndtri({})",
     "maximum": "np.maximum({}, {})",
@@ -47,7 +47,7 @@ CALLS = {
     "vec": "np.ravel({}, order='F')",
 }
 DISTRIBUTIONS = {
-    "normal": "stats.norm({0}, np.sqrt({1}))",
+    "normal": "stats.multivariate_normal({0}, {1})",
     "laplace": "stats.laplace({0}, {1})",
     "uniform": "stats.uniform({0}, {1} - ({0}))",
     "exponential": "stats.expon(scale=1 / ({0}))",

@@ -67,7 +67,12 @@ class Worlds:
         """How near any value came to a limit that it never reaches, as σ(500) comes to 1."""
         self.wanted: list[tuple[Callable[[], t.Term], Array]] = []
         self._values: dict[Key, Array] = {}
-        self.scope = Scope(self, RULES)
+        self._known: dict[t.Term, Array] = {}
+
+    @property
+    def scope(self) -> Scope:
+        # Keeping it would make a cycle, and large arrays would wait for the garbage collector.
+        return Scope(self, RULES, known=self._known)
 
     @cached_property
     def bulk(self) -> int:

@@ -101,6 +101,10 @@ def tidy(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
+def ratio_of(top: Rational, bottom: Rational) -> Rational:
+    return bottom * top if bottom in (1, -1) else tidy(Fraction(top, bottom))
+
+
 def magnitude(value: Rational) -> Rational:
     return value if value > 0 else -value
 
@@ -131,15 +135,18 @@ def accumulate(terms: dict[Monomial, Rational], monomial: Monomial, amount: Rati
 class Poly:
     """A sum of monomials with rational coefficients and exponents. It is never changed."""
 
-    __slots__ = ("_atoms", "ring", "terms")
+    __slots__ = ("_atoms", "_key", "ring", "terms")
 
     def __init__(self, ring: Ring, terms: dict[Monomial, Rational]) -> None:
         self.ring, self.terms = ring, terms
         self._atoms: tuple[Atom, ...] | None = None
+        self._key: Key | None = None
 
     @property
     def key(self) -> Key:
-        return tuple(sorted(self.terms.items()))
+        if self._key is None:
+            self._key = tuple(sorted(self.terms.items()))
+        return self._key
 
     @property
     def number(self) -> Rational | None:

@@ -18,6 +18,7 @@ from derivations.algebra.forms.polynomials import (
     accumulate,
     as_monomial,
     merged,
+    ratio_of,
     tidy,
 )
 
@@ -89,7 +90,7 @@ def quotient(dividend: Poly, divisor: Poly) -> Poly | None:
         factors = merged(top, lead, -1)
         if any(exponent < 0 for exponent in factors.values()):
             return None
-        ratio = terms[as_monomial(factors)] = tidy(Fraction(remainder[top], divisor.terms[lead]))
+        ratio = terms[as_monomial(factors)] = ratio_of(remainder[top], divisor.terms[lead])
         for monomial, c in divisor.terms.items():
             accumulate(remainder, as_monomial(merged(monomial, factors.items())), -ratio * c)
     return Poly(dividend.ring, terms)

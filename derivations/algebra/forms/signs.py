@@ -38,7 +38,8 @@ def times(first: int, second: int) -> int:
 
 
 def of_number(value: Rational) -> int:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else ZERO
+    top = value.numerator
+    return POSITIVE if top > 0 else NEGATIVE if top < 0 else ZERO
 
 
 def of_power(base: int, exponent: Rational) -> int:
@@ -55,8 +56,8 @@ def has(poly: Poly, wanted: int, depth: int = GLANCE + 1) -> bool:
 
 def sign(poly: Poly, depth: int = GLANCE + 1, wanted: int = 0) -> int:
     """The signs that a value can have; the search stops once they are all `wanted`."""
-    if poly.number is not None:
-        return of_number(poly.number)
+    if (number := poly.number) is not None:
+        return of_number(number)
     known = poly.ring.known.signs
     key = poly.key
     searched, result = known.get(key, (-1, ANY))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import reduce
 from itertools import product
 
@@ -13,6 +12,7 @@ from derivations.algebra.forms.polynomials import (
     Atom,
     Monomial,
     Poly,
+    ratio_of,
 )
 from derivations.algebra.forms.ring import (
     ANY,
@@ -188,7 +188,7 @@ def _by_facts(poly: Poly, facts: Sequence[Fact], depth: int) -> Iterator[int]:
     """Take away the multiple of a fact that cancels a term."""
     for fact in facts:
         shared = (m for m in fact.value.terms if m and m in poly.terms)
-        for ratio in {Fraction(poly.terms[m], fact.value.terms[m]): None for m in shared}:
+        for ratio in {ratio_of(poly.terms[m], fact.value.terms[m]): None for m in shared}:
             rest = poly - fact.value * ratio
             if fact.sign != NONZERO or not rest:
                 yield signs.plus(
