@@ -159,7 +159,7 @@ class _Readings:
             return main
         fullest = main
         is_too_hard = main.judgement is not None and not main.refuted
-        for added in () if is_too_hard else ("earlier", "passing", "conventions"):
+        for added in ("earlier", "passing", "conventions"):
             if (
                 fullest.problem is None or added in fullest.problem.draft.unused
             ) and process_time() < self.deadline:

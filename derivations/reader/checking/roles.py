@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, cast
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import heads, premises
+from derivations.reader.checking import consequences, heads, premises
 from derivations.reader.checking.blame import Doubt
-from derivations.reader.checking.claims import Claim, solved_for
+from derivations.reader.checking.claims import Claim
 from derivations.reader.checking.premises import CASE, CONDITION, PREMISE, SECTION
 from derivations.reader.checking.readings import Outcome
 from derivations.reader.checking.trials import Result
@@ -46,7 +46,7 @@ class Step:
     def _given(self, reason: str) -> Result:
         return Result(Finding(self.sign.span, "given", reason))
 
-    def _settle(self, outcome: Outcome, *doubts: Doubt, opens: bool = False) -> Result:
+    def settle(self, outcome: Outcome, *doubts: Doubt, opens: bool = False) -> Result:
         is_worked = (
             outcome.problem is not None
             and bool(outcome.problem.draft.definitions)
@@ -74,7 +74,7 @@ class Step:
                     right=Side(right.tokens[second.stop :]),
                 )
                 outcome = self.trials.decide(bodies)
-                return self._settle(outcome) if outcome.holds else None
+                return self.settle(outcome) if outcome.holds else None
         return None
 
     def link(self) -> Result:
@@ -111,7 +111,7 @@ class Step:
             return self._define(*named)
         outcome = self.trials.decide(claim)
         if outcome.holds:
-            return self._settle(outcome)
+            return self.settle(outcome)
         if before and before.outcome and before.outcome.refuted:
             if (excused := self.trials.after_fault(before, claim, self.sign)) is not None:
                 return excused
@@ -153,7 +153,7 @@ class Step:
             or (before and before.finding.verdict == "given" and not drafts.keys(relation.right))
             else []
         )
-        return self._settle(outcome, *bare)
+        return self.settle(outcome, *bare)
 
     def open(self) -> Result:
         """The first relation of a chain may be anything."""
@@ -171,16 +171,18 @@ class Step:
         if not self.slot.display and premises.spells_out_moment(scope, relation):
             return self._given("the definition of an expectation")
         is_solving = bool(arrow) and steps.follows_condition
-        if is_solving and (consequence := self._consequence(relation, named, None)):
+        if is_solving and (consequence := consequences.consequence(self, relation, named, None)):
             return consequence
         outcome = None if named and premises.is_new(scope, *named) else self.trials.decide(claim)
         if outcome is not None and outcome.holds:
             if self.slot.display and outcome.reading.view.passing and steps.follows_condition:
-                self._conclude(relation, named)
+                consequences.conclude(self, relation, named)
             elif self.slot.display:
                 steps.follows_condition = False
-            return self._settle(outcome)
-        if not is_solving and (consequence := self._consequence(relation, named, outcome)):
+            return self.settle(outcome)
+        if not is_solving and (
+            consequence := consequences.consequence(self, relation, named, outcome)
+        ):
             return consequence
         if named and (outcome is None or self._redefines(named[0])):
             return self._define(*named)
@@ -218,7 +220,7 @@ class Step:
             and outcome.refuted
             and not (self.sign.imposed or self._leads_on)
         ):
-            result = self._settle(outcome, Doubt("firm repair", PREMISE), opens=True)
+            result = self.settle(outcome, Doubt("firm repair", PREMISE), opens=True)
             if result.finding.verdict == "wrong":
                 return result
         return self._premise(relation)
@@ -235,7 +237,7 @@ class Step:
         is_stated = problem is not None and all(map(problem.is_declared, problem.names))
         if not is_stated and not premises.is_derived(scope, relation.left):
             doubts.append(Doubt(without=frozenset({"scale"})))
-        result = self._settle(outcome, *doubts, opens=True)
+        result = self.settle(outcome, *doubts, opens=True)
         if result.finding.verdict == "wrong":
             self.steps.follows_condition = False
         elif named and outcome.error is None:
@@ -321,89 +323,6 @@ class Step:
                 and (not self.slot.display or "writ" not in self.cue.words[-30:])
             )
         )
-
-    def _consequence(
-        self, relation: t.Relation, named: tuple[Term, Term] | None, alone: Outcome | None
-    ) -> Result | None:
-        cue, arrow = self.cue, self.slot.chain.arrow
-        is_announced = cue.solves or cue.to_zero or cue.mood == "concludes"
-        if (
-            arrow == "if"
-            or not (
-                arrow
-                or is_announced
-                or (self.slot.display and cue.mood == "" and alone is not None and alone.refuted)
-            )
-            or relation.sign in ("const", "propto")
-        ):
-            return None
-        if relation.right == t.ZERO and drafts.has(relation.left, t.Derivative) and not arrow:
-            return None
-        if not arrow and (
-            (alone is not None and not alone.refuted)
-            or (not self.slot.display and cue.mood in ("case", "defines", "assumes"))
-        ):
-            return None
-        first: Outcome | None = None
-        for source in self.steps.sources(cue, bool(arrow))[:4]:
-            if self.trials.is_late:
-                break
-            plain = solved_for(relation, source)
-            mine, theirs = heads.rests_on(self.scope, plain), heads.rests_on(self.scope, source)
-            if not mine & theirs or (named and not drafts.keys(plain.left) & theirs):
-                continue
-            claim = replace(
-                self.claim,
-                source=source,
-                arrow="iff" if arrow == "iff" and first is None else "implies",
-            )
-            outcome = self.trials.decide(claim)
-            if outcome.holds:
-                self._conclude(relation, named)
-                return self._settle(outcome)
-            if not outcome.refuted and outcome.error is None:
-                first = first or outcome
-                break
-            first = first or (
-                outcome
-                if mine <= theirs | self.scope.dimensions | self.scope.indices or arrow
-                else None
-            )
-        if alone is not None and (
-            drafts.has(relation.left, t.Derivative) or premises.is_primed(relation.left)
-        ):
-            return None
-        if (
-            first is None
-            or not (arrow or is_announced)
-            or (arrow and not self.steps.follows_condition and alone is not None)
-        ):
-            return None
-        is_explicit = bool(arrow) or cue.solves or cue.to_zero
-        if not is_explicit and (alone is not None or cue.mood != "concludes"):
-            return None
-        doubts = (
-            []
-            if is_explicit and (arrow or self.slot.display)
-            else [Doubt("repair", "it does not follow from the last equation alone")]
-        )
-        result = self.trials.settle(first, self.sign, cue, doubts, True, None)
-        if result.finding.verdict != "wrong":
-            self._conclude(relation, named)
-        else:
-            self.steps.impose(relation)
-        return result
-
-    def _conclude(self, relation: t.Relation, named: tuple[Term, Term] | None) -> None:
-        self.steps.impose(relation)
-        if named and not heads.has_meaning(self.scope, named[0]):
-            key = drafts.key(named[0])
-            is_special = drafts.undecorated(key) != key
-            heads.define(self.scope, *named, self.cue.words, None if is_special else CONDITION, ())
-            if isinstance(named[0], t.Symbol) and is_special:
-                heads.define(
-                    self.scope, t.Symbol(drafts.undecorated(key)), named[0], "", CONDITION, ()
-                )
 
     def _define(self, head: Term, body: Term) -> Result:
         scope, key = self.scope, drafts.key(head)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.shaping.inference import multiplies_entrywise
+from derivations.reader.shaping.operations import multiplies_entrywise
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 

@@ -1,0 +1,103 @@
+"""Relations that follow from an earlier equation, or from a derivative set to zero."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.checking import heads, premises
+from derivations.reader.checking.blame import Doubt
+from derivations.reader.checking.claims import solved_for
+from derivations.reader.checking.premises import CONDITION
+from derivations.reader.checking.readings import Outcome
+from derivations.reader.checking.trials import Result
+from derivations.terms import Term
+
+if TYPE_CHECKING:
+    from derivations.reader.checking.roles import Step
+
+
+def consequence(
+    step: Step, relation: t.Relation, named: tuple[Term, Term] | None, alone: Outcome | None
+) -> Result | None:
+    """The verdict on a relation that follows from an earlier one, if that is what it does."""
+    cue, arrow = step.cue, step.slot.chain.arrow
+    is_announced = cue.solves or cue.to_zero or cue.mood == "concludes"
+    if (
+        arrow == "if"
+        or not (
+            arrow
+            or is_announced
+            or (step.slot.display and cue.mood == "" and alone is not None and alone.refuted)
+        )
+        or relation.sign in ("const", "propto")
+    ):
+        return None
+    if relation.right == t.ZERO and drafts.has(relation.left, t.Derivative) and not arrow:
+        return None
+    if not arrow and (
+        (alone is not None and not alone.refuted)
+        or (not step.slot.display and cue.mood in ("case", "defines", "assumes"))
+    ):
+        return None
+    first: Outcome | None = None
+    for source in step.steps.sources(cue, bool(arrow))[:4]:
+        if step.trials.is_late:
+            break
+        plain = solved_for(relation, source)
+        mine, theirs = heads.rests_on(step.scope, plain), heads.rests_on(step.scope, source)
+        if not mine & theirs or (named and not drafts.keys(plain.left) & theirs):
+            continue
+        claim = replace(
+            step.claim,
+            source=source,
+            arrow="iff" if arrow == "iff" and first is None else "implies",
+        )
+        outcome = step.trials.decide(claim)
+        if outcome.holds:
+            conclude(step, relation, named)
+            return step.settle(outcome)
+        if not outcome.refuted and outcome.error is None:
+            first = first or outcome
+            break
+        first = first or (
+            outcome
+            if mine <= theirs | step.scope.dimensions | step.scope.indices or arrow
+            else None
+        )
+    if alone is not None and (
+        drafts.has(relation.left, t.Derivative) or premises.is_primed(relation.left)
+    ):
+        return None
+    if (
+        first is None
+        or not (arrow or is_announced)
+        or (arrow and not step.steps.follows_condition and alone is not None)
+    ):
+        return None
+    is_explicit = bool(arrow) or cue.solves or cue.to_zero
+    if not is_explicit and (alone is not None or cue.mood != "concludes"):
+        return None
+    doubts = (
+        []
+        if is_explicit and (arrow or step.slot.display)
+        else [Doubt("repair", "it does not follow from the last equation alone")]
+    )
+    result = step.trials.settle(first, step.sign, cue, doubts, True, None)
+    if result.finding.verdict != "wrong":
+        conclude(step, relation, named)
+    else:
+        step.steps.impose(relation)
+    return result
+
+
+def conclude(step: Step, relation: t.Relation, named: tuple[Term, Term] | None) -> None:
+    step.steps.impose(relation)
+    if named and not heads.has_meaning(step.scope, named[0]):
+        key = drafts.key(named[0])
+        is_special = drafts.undecorated(key) != key
+        heads.define(step.scope, *named, step.cue.words, None if is_special else CONDITION, ())
+        if isinstance(named[0], t.Symbol) and is_special:
+            heads.define(step.scope, t.Symbol(drafts.undecorated(key)), named[0], "", CONDITION, ())
