@@ -84,7 +84,7 @@ def write(sheet: Sheet) -> None:
         values[python_name(name.name)] = sheet.numpy(rule)(**values)
     sheet.algorithm(gradients, "The forward and the backward pass")
     sheet.check(
-        r"The derived rules, against finite differences of the loss with $\phi = \tanh$",
+        "The derived rules, against finite differences of the loss with tanh units",
         np.concatenate([np.ravel(values[python_name(adjoint(p).name)]) for p in (W1, b1, W2, b2)]),
         measured,
         tolerance=1e-7,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from itertools import product
 
 from derivations import terms as t
 from derivations.sheet.entries import JudgedStep
@@ -22,13 +23,28 @@ class Declarer:
         self._said: set[str] = set()
         # What held only for a while is the prose's to say: a comment could not take it back.
         self._lasting = frozenset(steps[-1].context.facts if steps else ()) - passing
-        self._displayed = frozenset(step.step.claim for step in steps)
+        self._displayed = {step.step.claim: step.part for step in steps}
+        self._families: dict[t.Family, t.Member] = {}
+        self._recalled: set[tuple[str, Term]] = set()
 
     def phrases(self, steps: Sequence[JudgedStep]) -> list[str]:
         found = [phrase for step in steps for phrase in self._of_step(step)]
         new = [phrase for phrase in dict.fromkeys(found) if phrase not in self._said]
         self._said.update(new)
-        return new
+        return new + [phrase for step in steps for phrase in self._reminders(step)]
+
+    def _reminders(self, step: JudgedStep) -> Iterator[str]:
+        """A heading may start afresh, so a part repeats the displayed premises that it uses."""
+        is_chance = _has(step.step.claim, t.Probability, t.Moment)
+        for fact in step.context.facts:
+            if self._displayed.get(fact, step.part) == step.part or fact not in self._lasting:
+                continue
+            body = fact.body if isinstance(fact, t.Every) else fact
+            is_law = is_chance and isinstance(body, t.Distributed) and not _is_table(body)
+            is_used = isinstance(body, t.Relation) and fact in step.judgement.assumed
+            if (is_law or is_used) and (step.part, fact) not in self._recalled:
+                self._recalled.add((step.part, fact))
+                yield f"${self._write(body)}$"
 
     def _of_step(self, step: JudgedStep) -> Iterator[str]:
         facts = [f for f in step.context.facts if f in self._lasting and f not in self._displayed]
@@ -38,20 +54,42 @@ class Declarer:
             parts = (p for p in t.walk(term) if not (p in known and p.is_scalar))
             yield from filter(None, map(self._declaration, parts))
         yield from filter(None, map(self._hypothesis, facts))
+        yield from self._tables(step)
+        for svd in step.context.of_type(t.TruncatedSvd):
+            for side in (svd.left, svd.right):
+                yield f"${self._write(side)}$ has orthonormal columns"
+
+    def _tables(self, step: JudgedStep) -> Iterator[str]:
+        """What displayed probabilities leave unsaid: all the values, and the independences."""
+        labels = [part for part in t.walk(step.step.claim) if isinstance(part, t.Label)]
+        earlier: list[t.Variable] = []
+        for fact in step.context.of_type(t.Distributed):
+            if _is_table(fact) and fact.law == t.MODEL:
+                values = fact.distribution.parameters[0]
+                yield f"${self._write(fact.variable)} \\in {self._write(values)}$"
+                for label, value in product(labels, t.children(values)):
+                    if label not in t.children(values):
+                        yield f"${self._write(t.Relation(label, '!=', value))}$"
+                if others := tuple(name for name in earlier if name not in fact.given):
+                    yield f"${self._write(t.Independent((fact.variable,), others, fact.given))}$"
+                earlier.append(fact.variable)
 
     def _declaration(self, part: Term) -> str | None:
         match part:
             case t.Ones(size) if size.is_column:
                 return f"{self._in_space(part)} is the vector of ones"
-            case t.Symbol(kind="real") | t.Member() if not _has_literal_index(part):
+            case t.Symbol(kind="real"):
                 return self._in_space(part)
+            case t.Member(family, indices) if all(isinstance(i, t.Symbol) for i in indices):
+                return self._in_space(self._families.setdefault(family, part))
             case t.Apply(t.Function(name, None)):
                 return f"${name}$ acts element-wise"
         return None
 
     def _in_space(self, part: Term) -> str:
-        rows, columns = shape = part.shape
-        size = f"{rows}" if shape.is_column else rf"{rows} \times {columns}"
+        shape = part.shape
+        factors = (f"({size})" if isinstance(size, t.Add) else f"{size}" for size in shape)
+        size = f"{shape.rows}" if shape.is_column else r" \times ".join(factors)
         return rf"${self._write(part)} \in \mathbb{{R}}{'' if shape.is_scalar else f'^{{{size}}}'}$"
 
     def _hypothesis(self, fact: Term) -> str | None:
@@ -64,12 +102,16 @@ class Declarer:
                 return f"${self._write(subject)}$ {verb} {words}"
             case t.Definition(head, body):
                 return f"${self._write(head)} := {self._write(body)}$"
-            case t.Relation() | t.Within():
+            case t.Relation() | t.Within() | t.Independent():
                 return f"${self._write(fact)}$"
             case t.Random(variable, law=t.MODEL):
                 return f"${self._write(variable)}$ is random"
         return None
 
 
-def _has_literal_index(part: Term) -> bool:
-    return isinstance(part, t.Member) and not all(isinstance(i, t.Symbol) for i in part.indices)
+def _is_table(fact: t.Distributed) -> bool:
+    return fact.distribution.name == "table"
+
+
+def _has(term: Term, *kinds: type) -> bool:
+    return any(isinstance(part, kinds) for part in t.walk(term))

@@ -43,7 +43,7 @@ def write(sheet: Sheet) -> None:
     values = {**inputs, "y_bar": y_bar, "phi": np.tanh, "phi_prime": lambda t: np.cosh(t) ** -2}
     computed = backward_pass(**values)
     sheet.check(
-        r"The algorithm, against finite differences through both blocks with $\phi = \tanh$",
+        "The algorithm, against finite differences through both blocks with tanh units",
         np.concatenate([gradient.ravel() for gradient in computed]),
         measured,
         tolerance=1e-7,

@@ -53,14 +53,14 @@ def write(sheet: Sheet, noise: Noise = "normal") -> None:
     risk.apply(rules.insert_model)
     if noise == "normal":
         sheet.text(
-            r"Below, $\Phi(a; m, v)$ is the distribution function of $\mathcal{N}(m, v)$, and "
-            r"$\Phi(t)$ that of the standard normal."
+            r"Below, $\Phi(a; m, v)$ is the distribution function of the normal law "
+            r"$\mathcal{N}(m, v)$, and $\Phi(t)$ that of the standard normal."
         )
     best = risk.minimize(a, name="a^*")
 
-    sheet.text(f"Call this action $a^*$. If guessing too low is the cheaper mistake, ${c1 < c2}$,")
+    sheet.text(f"If guessing too low is the cheaper mistake, ${c1 < c2}$,")
     with sheet.assuming(c1 < c2):
-        optimum = sheet.define("a^*", best.result)
+        optimum = sheet.scalar("a^*")
         shift = sheet.derive(optimum - mean).apply(rules.unfold).attempt(rules.resolve_cases)
         shift.apply(rules.decide_sign).conclude()
     sheet.text("The best guess then lies below the mean, which makes the dearer mistake rarer.")

@@ -28,6 +28,9 @@ _ARITY = {
         1,
     ),
 }
+# The number of arguments that come before a box's content.
+_BOXES = {r"\scalebox": 1, r"\raisebox": 1, r"\adjustbox": 1, r"\resizebox": 2}
+_MATH_SHIFTS = ("$", "\\(", "\\)")
 _OPENING = frozenset(("{", "(", "[", "\\{", "\\begin"))
 _CLOSING = frozenset(("}", ")", "]", "\\}", "\\end"))
 _PLAIN = frozenset(ascii_letters + digits + "+-=^_,.&|/'")
@@ -185,6 +188,8 @@ class _Collector:
             self._add_blank(token)
         elif text in ("\\ensuremath", "\\@plain"):
             self._unwrap(token)
+        elif text in _BOXES:
+            self._unbox(token)
         elif text == "\\only":
             self.has_overlays = True
             slides = spell(self.stream.optional("<", ">") or ())
@@ -222,6 +227,16 @@ class _Collector:
         elif self.tokens and self.tokens[-1].text in ("^", "_"):
             inside = [token._replace(text="{"), *inside, token._replace(text="}")]
         self.stream.put_back(inside)
+
+    def _unbox(self, box: Token) -> None:
+        """A box that only scales or moves a formula stands for the formula."""
+        self.stream.accept("*")
+        self.stream.optional()
+        for _ in range(_BOXES[box.text]):
+            self.stream.argument()
+        self.stream.optional()
+        inside = self.stream.argument()
+        self.stream.put_back([token for token in inside if token.text not in _MATH_SHIFTS])
 
     def _root(self, sign: Token) -> None:
         """A typed root sign covers a whole bracket or number, and `\\sqrt` only one token."""
