@@ -11,8 +11,8 @@ import typer
 from derivations.cli.build import build, list_sheets
 from derivations.cli.check import check
 from derivations.cli.fill import fill
-from derivations.cli.show import show
 from derivations.cli.new import new
+from derivations.cli.show import show
 
 app = typer.Typer(
     add_completion=False,

@@ -56,6 +56,9 @@ class Rule:
     tidies: bool = True
     arguments: tuple[object, ...] = ()
 
+    def __repr__(self) -> str:
+        return _as_written(self.name, self.arguments)
+
     def __call__(self, *arguments: object) -> Rule:
         return replace(self, arguments=arguments)
 
@@ -129,6 +132,9 @@ class Tactic:
     function: Callable[..., Iterator[Step]]
     arguments: tuple[object, ...] = ()
 
+    def __repr__(self) -> str:
+        return _as_written(self.name, self.arguments)
+
     def __call__(self, *arguments: object) -> Tactic:
         return replace(self, arguments=arguments)
 
@@ -141,6 +147,10 @@ class Tactic:
 
 
 Move = Rule | Tactic
+
+
+def _as_written(name: str, arguments: tuple[object, ...]) -> str:
+    return f"{name}({', '.join(map(str, arguments))})" if arguments else name
 
 
 def rule(
