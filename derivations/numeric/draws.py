@@ -40,6 +40,8 @@ class Style:
     MARKS: Final = 6
     """On and beside the numbers that are written in the claim."""
     ZERO: Final = 7
+    VAST: Final = 8
+    """Spread over twenty orders of magnitude."""
 
 
 TAME = (Style.SIGNED, Style.POSITIVE, Style.MIXED, Style.UNIT, Style.SIGNED, Style.MIXED)
@@ -213,7 +215,8 @@ class Drawer:
         self, style: Array, small: bool, shape: tuple[int, ...], random: np.random.Generator
     ) -> Array:
         share = random.random(shape)
-        size = np.floor(share * np.where(style == Style.SCALED, 12, 5))
+        most = np.where(style == Style.SCALED, 12, np.where(style == Style.VAST, 40, 5))
+        size = np.floor(share * most)
         marks = np.floor(random.choice(self._marks, shape) + 3 * share - 1).clip(0, 500)
         return np.where((style == Style.MARKS) & (not small), marks, size)
 
@@ -224,11 +227,12 @@ class Drawer:
         size: Array = np.where(small, 0.1 + 0.8 * share, 0.35 + 1.9 * share)
         if style.max() <= Style.MIXED:
             return size
-        scaled = size * 10 ** (5 * random.random(style.shape) - 2.5)
+        order = random.random(style.shape) - 0.5
+        scaled, vast = size * 10 ** (5 * order), size * 10 ** (20 * order)
         beside = np.where(share < 0.4, 1, np.where(share < 0.7, 0.7 + 0.6 * other, 3 * share))
         marks = self._marks[random.integers(len(self._marks), size=shape)] * beside
         whole = np.floor(0.5 + share * 2.4)
-        kinds = [size, scaled, whole, marks, 0 * size]
+        kinds = [size, scaled, whole, marks, 0 * size, vast]
         return np.asarray(np.choose(np.maximum(style - Style.MIXED, 0), kinds))
 
 

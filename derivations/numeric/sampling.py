@@ -12,6 +12,7 @@ from derivations import terms as t
 from derivations.numeric import facts
 from derivations.numeric.arithmetic import FLOAT
 from derivations.numeric.confirming import World
+from derivations.numeric.extremes import extreme_world
 from derivations.numeric.goals import Goal, goals_of
 from derivations.numeric.scope import Budget, Undecidable
 from derivations.numeric.search import Effort, Search
@@ -58,7 +59,10 @@ def sample(
                 used |= {
                     f: None for f in context.facts if not stated.isdisjoint(facts.conjuncts(f))
                 }
-                if (world := search.run()) is not None:
+                world = search.run()
+                if world is None and effort == "full":
+                    world = extreme_world(goal, context, deadline)
+                if world is not None:
                     return Report("refuted", "", tuple(used), refutation=Refutation(goal, world))
                 added |= search.added
             if doubts and effort == "glance":

@@ -6,9 +6,9 @@ import pytest
 
 from derivations import terms as t
 from derivations.judge import judge
-from tests.judge.claims import algebra, calculus, probability, relations
+from tests.judge.claims import algebra, calculus, near_misses, probability, relations
 
-ROWS = algebra.ROWS | calculus.ROWS | relations.ROWS | probability.ROWS
+ROWS = algebra.ROWS | calculus.ROWS | relations.ROWS | probability.ROWS | near_misses.ROWS
 
 
 @pytest.mark.parametrize("name", ROWS)
