@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from derivations import terms as t
@@ -157,14 +158,17 @@ def letter_of(term: Term) -> str:
     return term.family.name if isinstance(term, t.Member) else key(term)
 
 
+@lru_cache(maxsize=4096)
 def is_bold(name: str) -> bool:
     return _FONT.search(re.split(r"[_^]", name)[0]) is not None
 
 
+@lru_cache(maxsize=4096)
 def without_font(name: str) -> str:
     return _FONT.sub(r"\1", name, count=1) if is_bold(name) else name
 
 
+@lru_cache(maxsize=4096)
 def bare_letter(name: str) -> str:
     """The letter of a name, without font, accent or scripts."""
     return _DECORATION.sub(r"\1", without_font(re.split(r"[_^']", name)[0]))
@@ -176,6 +180,7 @@ def undecorated(name: str) -> str:
     return re.sub(r"\\hat\{(.*?\}?)\}", r"\1", name)
 
 
+@lru_cache(maxsize=4096)
 def is_capital(name: str) -> bool:
     letter = bare_letter(name)
     return letter.lstrip("\\")[:1].isupper() and "{" not in letter

@@ -80,9 +80,10 @@ def consequence(
     is_explicit = bool(arrow) or cue.solves or cue.to_zero
     if not is_explicit and (alone is not None or cue.mood != "concludes"):
         return None
+    is_opening = step.slot.following is not None and step.slot.following.chain.arrow == "iff"
     doubts = (
         []
-        if is_explicit and (arrow or step.slot.display)
+        if is_explicit and (arrow or (step.slot.display and not is_opening))
         else [Doubt("repair", "it does not follow from the last equation alone")]
     )
     result = step.trials.settle(first, step.sign, cue, doubts, True, None)

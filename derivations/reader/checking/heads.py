@@ -154,42 +154,43 @@ def define(
         return
     if lists_its_parts(scope, head, body):
         return
+    written = head
     if isinstance(head, t.Apply):
-        head, body = _with_own_parameters(scope, head, body)
+        head, body = _with_own_parameters(head, body)
     if drafts.key(head) in rests_on(scope, body) and not _is_recurrence(head, body):
         if drafts.key(head) in drafts.keys(body) and not lasting:
             scope.record(drafts.key(head)).tie = "an update of it"
         return
     scope.define(head, body, lasting, guesses)
+    if isinstance(written, t.Apply):
+        scope.record(drafts.key(head)).parameters = written.arguments
 
 
 def _is_recurrence(head: Term, body: Term) -> bool:
     return isinstance(head, t.Member) and drafts.is_running(head) and head not in t.walk(body)
 
 
-def _with_own_parameters(scope: Scope, head: t.Apply, body: Term) -> tuple[t.Apply, Term]:
+def _with_own_parameters(head: t.Apply, body: Term) -> tuple[t.Apply, Term]:
     """The z of σ(z) = 1/(1 + e^{-z}) is a number, even if z is a vector elsewhere."""
-    only = head.arguments[0] if len(head.arguments) == 1 else None
-    linear = drafts.has(
-        body, t.Transpose, t.Norm, t.Member, t.Entry, drafts.Dot, t.Derivative
-    ) or any(
-        isinstance(part, t.Call) and t.BUILTINS[part.name].kind != "entrywise"
-        for part in t.walk(body)
+    only, *others = head.arguments
+    calls = (part for part in t.walk(body) if isinstance(part, t.Call))
+    is_linear = any(t.BUILTINS[call.name].kind != "entrywise" for call in calls) or drafts.has(
+        body,
+        t.Transpose,
+        t.Norm,
+        t.Member,
+        t.Entry,
+        drafts.Dot,
+        drafts.Bars,
+        t.Derivative,
+        t.Binder,
+        t.Moment,
     )
-    if (
-        isinstance(only, t.Symbol)
-        and not linear
-        and drafts.keys(body) == {only.name}
-        and not drafts.is_capital(only.name)
-    ):
-        if scope.is_array(only.name) or (
-            drafts.bare_letter(head.function.name)[0] == "\\"
-            and scope.get(only.name).form is None
-            and head.function.name != r"\ell"
-        ):
-            own = t.Symbol(r"\zeta")
-            return t.Apply(head.function, (own,)), t.substitute(body, {only: own})
-    return head, body
+    name = drafts.key(only)
+    if others or is_linear or drafts.keys(body) != {name} or drafts.is_capital(name):
+        return head, body
+    own = t.Symbol(r"\zeta")
+    return t.Apply(head.function, (own,)), t.substitute(body, {only: own})
 
 
 def _define_chance(

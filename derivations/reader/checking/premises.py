@@ -70,7 +70,9 @@ def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]
             or (new and not is_worked)
             or isinstance(relation.left, drafts.Chance)
         ):
-            found.append(Doubt("firm repair", PREMISE))
+            # No small edit removes two names.
+            is_far = len(new) > 1 and not is_worked
+            found.append(Doubt("impossible" if is_far else "firm repair", PREMISE))
     elif not right or (head is not None and new and not is_computed(scope, relation.left)):
         found.append(Doubt("repair", PREMISE))
     for fact in scope.about(head).definitions[-1:] if head is not None else ():
@@ -78,7 +80,7 @@ def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]
             Counter(map(type, t.walk(body)))
             for body in (t.children(fact.statement)[1], relation.right)
         )
-        if (old - now).total() <= 3 and ((now - old).total() <= 6 or new):
+        if (old - now).total() <= 5 and ((now - old).total() <= 6 or new):
             found.append(
                 Doubt(
                     "repair", "it differs from the earlier definition: is it a new one?", _VARIANTS
@@ -150,6 +152,7 @@ def suppose(
         known = scope.record(drafts.key(relation.left))
         known.definitions = [fact for fact in known.definitions if fact.until is None]
     if is_simple(relation):
+        _end_opposite_cases(scope, relation)
         for side in (relation.left, relation.right):
             if isinstance(side, t.Variable):
                 known = scope.record(drafts.key(side))
@@ -176,6 +179,30 @@ def suppose(
             )
             return
     scope.add(_as_property(relation) or relation, lasting, tuple(guesses))
+
+
+def _end_opposite_cases(scope: Scope, bound: t.Relation) -> None:
+    """After "if x > 0, …. If x < 0", the first case is over."""
+    new = _ascending(bound)
+    for fact in (fact for name in drafts.keys(bound) for fact in scope.get(name).facts):
+        old = _ascending(fact.statement)
+        if new and old and fact.until is not None and _is_cycle(old, new):
+            scope.withdrawn.add(fact)
+
+
+def _ascending(bound: Term) -> tuple[Term, Term] | None:
+    match bound:
+        case t.Relation(small, "<" | "<=", large) | t.Relation(large, ">" | ">=", small):
+            return small, large
+    return None
+
+
+def _is_cycle(first: tuple[Term, Term], second: tuple[Term, Term]) -> bool:
+    def reaches(large: Term, small: Term) -> bool:
+        below, above = t.build.rational_value(large), t.build.rational_value(small)
+        return large == small or (below is not None and above is not None and below <= above)
+
+    return reaches(first[1], second[0]) and reaches(second[1], first[0])
 
 
 def _as_property(relation: t.Relation) -> Term | None:

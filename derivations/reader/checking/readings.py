@@ -176,7 +176,7 @@ class _Readings:
                         if self._is_new(main, wider)
                         else main
                     )
-                elif not wider.refuted and main.refuted:
+                elif added == "passing" and not wider.refuted and main.refuted:
                     main = replace(
                         main, reservation="it may rest on a condition that could not be used"
                     )
@@ -212,9 +212,12 @@ class _Readings:
     def _is_new(self, narrow: Outcome, wide: Outcome) -> bool:
         if narrow.problem is None or wide.problem is None:
             return True
-        return (
-            narrow.problem.draft.definitions != wide.problem.draft.definitions or not wide.refuted
-        )
+        own = narrow.problem.draft
+        added = wide.problem.draft.definitions.keys() - own.definitions.keys()
+        if narrow.refuted and own.definitions and not added & drafts.keys(own.claim):
+            # This section defines all that the claim names, so its own reading stands.
+            return False
+        return bool(added) or not wide.refuted
 
     def _ambiguities(self) -> list[str]:
         reader = Interpreter(self.scope)

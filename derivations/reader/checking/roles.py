@@ -173,6 +173,9 @@ class Step:
         is_solving = bool(arrow) and steps.follows_condition
         if is_solving and (consequence := consequences.consequence(self, relation, named, None)):
             return consequence
+        if self._opens_equivalence() and not (named and premises.is_new(scope, *named)):
+            steps.impose(relation)
+            return self._given("one side of an equivalence")
         outcome = None if named and premises.is_new(scope, *named) else self.trials.decide(claim)
         if outcome is not None and outcome.holds:
             if self.slot.display and outcome.reading.view.passing and steps.follows_condition:
@@ -224,6 +227,13 @@ class Step:
             if result.finding.verdict == "wrong":
                 return result
         return self._premise(relation)
+
+    def _opens_equivalence(self) -> bool:
+        """In "A ⟺ B" nobody says that A holds, unless it is a derivative set to zero."""
+        chain, following = self.slot.chain, self.slot.following
+        if chain.arrow or len(chain.signs) > 1 or not following or following.chain.arrow != "iff":
+            return False
+        return not (self.cue.to_zero and self.steps.slopes)
 
     def _doubtful(
         self, relation: t.Relation, named: tuple[Term, Term] | None, outcome: Outcome

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import heads
+from derivations.reader.checking import compounds, heads
 from derivations.reader.checking.claims import Claim, value
 from derivations.reader.checking.premises import CASE, CONDITION, is_primed
 from derivations.reader.checking.roles import Step
@@ -20,7 +20,7 @@ from derivations.reader.passages import Slot
 from derivations.reader.prose import Cue
 from derivations.reader.scope import Scope
 from derivations.reader.shaping.priors import array_uses
-from derivations.reader.syntax.chains import Side
+from derivations.reader.syntax.chains import Chain, Side
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
@@ -46,6 +46,8 @@ class Steps:
         self.follows_condition = False
         self.last: dict[Side, Result] = {}
         self.origin: Term | None = None
+        self.joined: dict[Chain, Finding] = {}
+        """The findings for the rest of a statement such as "a = 0 or b = 0"."""
 
     def forget(self) -> None:
         self.conditions, self.slopes, self.follows_condition = [], [], False
@@ -54,6 +56,11 @@ class Steps:
         chain = slot.chain
         self.scope.read.clear()
         self._learn_ranges(slot)
+        if chain not in self.joined:
+            self.joined = compounds.check(self, slot, cue)
+        if chain in self.joined:
+            yield self.joined[chain]
+            return
         if not slot.continues:
             self.origin = self._value(chain.sides[0])
         if self._names_several(slot, cue):

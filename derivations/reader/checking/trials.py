@@ -23,7 +23,7 @@ from derivations.reader.source import Source, Span
 from derivations.reader.syntax.chains import Side, Sign
 from derivations.reader.syntax.tree import UnreadableError
 
-READING_SECONDS, REPAIR_SECONDS = 2.0, 3.5
+READING_SECONDS, REPAIR_SECONDS = 2.0, 3.0
 """Backstops in CPU time, after which no other reading, and no other repair, is begun."""
 _LAYOUTS: tuple[Layout, ...] = ("column", "denominator", "row", "numerator")
 

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning import names, statements
-from derivations.reader.syntax.tree import EMPTY, INVISIBLE, Node, UnreadableError, product_of
+from derivations.reader.syntax.tree import (
+    BRACKETS,
+    EMPTY,
+    INVISIBLE,
+    Node,
+    UnreadableError,
+    product_of,
+)
 from derivations.terms import Term
 
 if TYPE_CHECKING:
@@ -51,7 +58,19 @@ def with_reach(reader: Interpreter, signed: Signed) -> Signed:
     for at, (sign, term) in enumerate(signed[:-1]):
         for place, factor in enumerate(term.factors[:-1]):
             last = _last_covered(factor, term.factors[place + 1 :], signed, at)
-            if last == at:
+            is_operator = factor.kind == "frac" and factor.parts[0].text in (r"\partial", "d")
+            if (
+                is_operator
+                and not term.factors[-1].is_group(*BRACKETS)
+                and reader.prefers("a derivative reaches to the end")
+            ):
+                last = len(signed) - 1
+            # In ∂/∂θ_k Σ_k a_k − b_k, the letter also has a meaning outside the sum.
+            is_shadowed = factor.base.text == r"\sum" and any(
+                before.kind == "frac" and mentions(before, _bound_letters(factor))
+                for before in term.factors[:place]
+            )
+            if last == at or is_shadowed:
                 continue
             if (
                 factor.base.text == r"\sum"

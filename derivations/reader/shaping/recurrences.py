@@ -116,7 +116,8 @@ class _Unrolling:
                 draft.definitions[name] = (t.Symbol(name), self._named(body))
         for fact in self.general:
             subject = next(part for part in t.walk(fact) if drafts.key(part) in self.families)
-            if drafts.key(subject) == key and (moved := self._moved(fact, subject, member)):
+            moved = self._moved(fact, subject, member) if drafts.key(subject) == key else None
+            if moved is not None:
                 places = (_place(part) for part in t.walk(moved))
                 if all(place is None or place[1] >= self.floor for place in places):
                     draft.facts.append(self._named(moved))
