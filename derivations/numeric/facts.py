@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -106,7 +106,7 @@ def _with_requirements(fact: t.Term) -> tuple[t.Term, ...]:
     return tuple(pieces)
 
 
-def relevant(terms: Iterable[t.Term], context: t.Context) -> tuple[list[t.Term], set[t.Name]]:
+def relevant(terms: Sequence[t.Term], context: t.Context) -> tuple[list[t.Term], set[t.Name]]:
     """The facts that are linked to the terms by shared names, and all the names in them."""
     needed: set[t.Name] = set()
     for term in terms:
@@ -115,7 +115,8 @@ def relevant(terms: Iterable[t.Term], context: t.Context) -> tuple[list[t.Term],
     while found := [link for link in waiting if not any(map(needed.isdisjoint, link.triggers))]:
         waiting = tuple(link for link in waiting if link not in found)
         needed = needed.union(*(link.brings for link in found))
-    return [link.fact for link in links if link not in waiting], needed
+    # A premise such as 1 = 0 shares no name with anything, and is assumed all the same.
+    return [link.fact for link in links if link not in waiting or link.fact in terms], needed
 
 
 @dataclass(frozen=True, eq=False)

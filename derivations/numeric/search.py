@@ -35,6 +35,13 @@ _MOST_BRANCHES, _MOST_EDGES = 16, 6
 _OFFSETS = np.array([0, 1e-10, -1e-10, 1e-3, -1e-3, 0])
 
 
+def _may_vanish(factor: t.Term) -> bool:
+    match factor:
+        case t.Call("exp") | t.Pow(t.EULER):
+            return False
+    return bool(t.names_in(factor))
+
+
 def _alternatives(fact: t.Term) -> list[list[t.Term]]:
     """Ways for a fact to hold, each sampled on its own so that no root is missed."""
     match fact:
@@ -45,7 +52,7 @@ def _alternatives(fact: t.Term) -> list[list[t.Term]]:
         case t.Relation(t.Norm(base) | t.Neg(base) | t.Call("abs", (base,)), "=", t.ZERO):
             return _alternatives(t.Relation(base, "=", t.ZERO))
         case t.Relation(t.Mul(factors), "=", t.ZERO) if all(f.is_scalar for f in factors):
-            zeros = (t.Relation(factor, "=", t.ZERO) for factor in factors if t.names_in(factor))
+            zeros = (t.Relation(factor, "=", t.ZERO) for factor in filter(_may_vanish, factors))
             return [[*way, fact] for zero in zeros for way in _alternatives(zero)] or [[fact]]
     return [[fact]]
 

@@ -93,6 +93,8 @@ ROWS = {
         [],
         steps(implies, eq(x**3, x), either(eq(x**2, 1), eq(x, 0)), eq(x**2, 1)),
     ),
+    "a fading factor": ([], steps(iff, eq((x - 1) * exp(x), 0), eq(x, 1), eq(x, 0))),
+    "true of numbers": ([], steps(implies, eq(2, 2), eq(x + x, 2 * x), eq(x, 2))),
     "squaring": ([], [step(eq(sqrt(x + 2), x), eq(x + 2, x**2)) for step in (implies, iff)]),
     "a vanishing factor": ([], steps(implies, x < y, a**2 * x <= a**2 * y, a**2 * x < a**2 * y)),
     "parallel vectors": ([], [u.T * v <= size * norm(v), u.T * v < size * norm(v)]),
