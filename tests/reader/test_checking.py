@@ -14,6 +14,12 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"$$ L(z) = -\sum_k y_k \log \frac{e^{z_k}}{\sum_j e^{z_j}} $$ "
+    r"$$ \frac{\partial L}{\partial z_i} = \frac{e^{z_i}}{\sum_j e^{z_j}} - y_i $$",
+    r"Let $X$ and $Y$ be independent random variables. Their variances are $a$ and $b$. "
+    r"$$ \mathrm{Var}(X + Y) = a + b $$",
+    r"Take $0 < a < b$. It is small. It is rare. It is odd. $$ \sqrt{(b - a)^2} = b - a $$",
+    r"$$ \arg\min_{B: B^T B = I} (x + 1)^2 = \arg\min_{B: B^T B = I} x^2 + 2x + 1 $$",
     r"$$ (X\beta - y)'(X\beta - y) = \beta'X'X\beta - 2\beta'X'y + y'y $$",
     r"$$ ||x - y||^2 = ||x||^2 - 2 x \cdot y + ||y||^2 $$",
     r"$$ \mathrm{tr}(I_d) + \mathbf{1}^T \mathbf{1} = d + n $$",
@@ -71,6 +77,11 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"$$ a_j = \frac{e^{z_j}}{\sum_k e^{z_k}} $$ "
+    r"$$ \frac{\partial a_j}{\partial z_i} = a_i (1 - a_i), \quad i = j $$ "
+    r"$$ \frac{\partial a_j}{\partial z_i} = -a_i a_j, \quad i \neq j $$",
+    r"Let $p > 0$, and let $N$ be geometric. $$ E[N] = 1 / p $$ $$ E[N^2] = (2 - p) / p^2 $$",
+    r"Let $a > 0$ and $Y \mid R \sim \mathrm{Poisson}(R)$. Then $$ E[Y] = E[R] = a $$",
     r"Let $\bar x$ be the sample mean. Then $$ \sum_{i=1}^n (x_i - \bar x)^2 = "
     r"\sum_{i=1}^n x_i^2 - n \bar x^2 $$",
     r"Assume that the data are centred. Then $$ \sum_i (x_i - c)^2 = \sum_i x_i^2 + n c^2 $$",

@@ -222,7 +222,7 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             found.append(Doubt("repair", f"say what is known of the distribution of {shown(key)}"))
         elif (
             not is_stated
-            and not is_worked
+            and not (is_worked and drafts.bare_letter(key) != "y")
             and key not in varied | scope.dimensions | problem.stated_sizes
         ):
             found.append(
@@ -272,7 +272,7 @@ def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
 
 
 def _needs_more_moments(problem: Problem) -> bool:
-    """Whether it puts a number to a second moment, and only first ones were stated."""
+    """Whether it puts a number to a moment of a higher order than any that was stated."""
 
     def is_second(term: t.Term) -> bool:
         moments = (part for part in t.walk(term) if isinstance(part, t.Moment))
@@ -284,8 +284,17 @@ def _needs_more_moments(problem: Problem) -> bool:
     claim = problem.draft.claim
     assert isinstance(claim, t.Relation)
     written_out = [claim.right, *(body for _, body in problem.draft.definitions.values())]
-    is_number = not any(drafts.has(term, t.Moment, t.Probability) for term in written_out)
-    return is_number and is_second(claim.left) and not any(map(is_second, problem.draft.facts))
+    is_number = claim.sign == "=" and not any(
+        drafts.has(term, t.Moment, t.Probability) for term in written_out
+    )
+    stated = [fact for fact in problem.draft.facts if drafts.has(fact, t.Moment)]
+    is_open = not stated or (is_second(claim.left) and not any(map(is_second, stated)))
+    return (
+        is_number
+        and drafts.has(claim.left, t.Moment)
+        and bool(drafts.keys(claim.right) or is_second(claim.left))
+        and is_open
+    )
 
 
 def _kin(problem: Problem, side: t.Term) -> dict[str, tuple[str, t.Term]]:

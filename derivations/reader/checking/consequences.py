@@ -43,8 +43,10 @@ def consequence(
     ):
         return None
     first: Outcome | None = None
+    # A weaker bound follows from an earlier line too, but is not equivalent to it.
+    is_bound = relation.sign != "="
     for source in step.steps.sources(cue, bool(arrow))[:4]:
-        if step.trials.is_late:
+        if step.trials.is_late and not _follows_fault(step, first):
             break
         plain = solved_for(relation, source)
         mine, theirs = heads.rests_on(step.scope, plain), heads.rests_on(step.scope, source)
@@ -53,14 +55,14 @@ def consequence(
         claim = replace(
             step.claim,
             source=source,
-            arrow="iff" if arrow == "iff" and first is None else "implies",
+            arrow="iff" if arrow == "iff" and (first is None or is_bound) else "implies",
         )
         outcome = step.trials.decide(claim)
         if outcome.holds:
             conclude(step, relation, named)
             return step.settle(outcome)
         if not outcome.refuted and outcome.error is None:
-            first = first or outcome
+            first = outcome if first is None or _follows_fault(step, first) else first
             break
         first = first or (
             outcome
@@ -91,7 +93,13 @@ def consequence(
         conclude(step, relation, named)
     else:
         step.steps.impose(relation)
+        step.steps.faulty = relation
     return result
+
+
+def _follows_fault(step: Step, first: Outcome | None) -> bool:
+    """A line is not blamed for disagreeing with one that was blamed itself."""
+    return first is not None and first.claim.source is step.steps.faulty
 
 
 def conclude(step: Step, relation: t.Relation, named: tuple[Term, Term] | None) -> None:

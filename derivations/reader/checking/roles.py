@@ -187,7 +187,7 @@ class Step:
             consequence := consequences.consequence(self, relation, named, outcome)
         ):
             return consequence
-        if named and (outcome is None or self._redefines(named[0])):
+        if named and (outcome is None or (named[0] == relation.left and self._redefines(named[0]))):
             return self._define(*named)
         assert outcome is not None
         if not arrow and self._is_announced(relation):
@@ -323,6 +323,10 @@ class Step:
         is_old = all(fact.section != self.scope.section for fact in known.definitions) and bool(
             known.definitions
         )
+        if self.slot.display and self.cue.mood == "case" and not is_old:
+            return bool(
+                _SUPPOSING.search(self.cue.words) or re.search(r"(?i)\b(for|choos)", self.cue.words)
+            )
         starts_item = not self.slot.display and not self.cue.words.strip()
         return (
             is_old

@@ -44,6 +44,8 @@ class Steps:
         self.slopes: list[Earlier] = []
         """The latest derivatives, each set to zero."""
         self.follows_condition = False
+        self.faulty: Term | None = None
+        """The last consequence that was called wrong."""
         self.last: dict[Side, Result] = {}
         self.origin: Term | None = None
         self.joined: dict[Chain, Finding] = {}

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from itertools import cycle
 
 from derivations import terms as t
 from derivations.reader import drafts
+from derivations.reader.meaning import Interpreter
 from derivations.reader.passages import SLOT, Sentence
 from derivations.reader.prose import formulas, phrases
 from derivations.reader.prose.descriptions import Description
@@ -17,6 +19,10 @@ from derivations.terms import Term
 
 CASE_SENTENCES = 1
 """For how many more sentences "if A is symmetric" still counts."""
+_THEIR = re.compile(
+    r"\s*(?:Their|Its) (mean|variance|covariance)\w*(?: matri\w+)? (?:is|are) "
+    r"((?:⟦\d+⟧(?:, | and |, and )?)+)"
+)
 _CONDITIONAL = re.compile(
     r"(?i)\b(if|when|whenever|unless|case|whether|example|instance)\b(?!.*\b(let|assume|suppose)\b)"
 )
@@ -65,11 +71,26 @@ class Declarer:
             lasting = CASE_SENTENCES if _CONDITIONAL.search(mention.lead[-80:]) else None
             with suppress(UnreadableError):
                 Description(scope, sentence, mention, named, lasting).apply(subjects)
+        with suppress(UnreadableError):
+            self._their_moments(sentence)
         self.last = [name for found in named.values() for name in found]
         if any(slot.display for slot in sentence.slots):
             self.last = []
         self._conventions(sentence, named)
         return done
+
+    def _their_moments(self, sentence: Sentence) -> None:
+        """As in "Their variances are a and b"."""
+        found = _THEIR.match(sentence.text)
+        numbers = SLOT.findall(found[2]) if found else []
+        subjects = [name for name in self.last if self.scope.is_random(name)]
+        if found and len(numbers) in (1, len(subjects)):
+            for subject, number in zip(subjects, cycle(numbers)):
+                value = Interpreter(self.scope).term(
+                    sentence.slots[int(number)].chain.sides[0].tree
+                )
+                mean, variance = (value, None) if found[1] == "mean" else (None, value)
+                formulas.moments(self.scope, subject, mean, variance)
 
     def _law_after(self, sentence: Sentence, number: int) -> str:
         """The q of "z ∼ N(m, v) under q"."""

@@ -41,6 +41,9 @@ _NAMED_LAW = re.compile(
     r"(?i)\b(bernoulli|poisson|exponential)(?:ly)?\b.*?\b(parameter|probabilit(?:y|ie)|"
     rf"rate|mean)s? {_LIST}"
 )
+_TWO_PARAMETERS = re.compile(
+    r"(?i)\b(gamma|beta)\b.*?(?:shape|parameters) ⟦(\d+)⟧ and (rate |scale |)⟦(\d+)⟧"
+)
 _PARTS = re.compile(r"(?i)\b(entries|elements|components|rows|columns|sizes?|length|dimension)\b")
 _BETWEEN = re.compile(r"(?i)(strictly )?between (?:⟦(\d+)⟧|0|zero) and (?:⟦(\d+)⟧|1|one)")
 _BY = re.compile(r"⟦(\d+)⟧(?:-by-| by )⟦(\d+)⟧")
@@ -125,9 +128,10 @@ class Description:
         left = re.sub(r"(?i)\b(satisf\w+|such that) ⟦(\d+)⟧", self._unless_relation, left)
         if constraint := phrases.CONSTRAINS.search(left):
             known.doubt = f"“{constraint[0]}”"
-        elif phrases.TIES.search(left) or (
-            self._names(left) and not known.stacking and not _PARTS.search(left)
-        ):
+        elif (
+            phrases.TIES.search(left)
+            and (self.mention.predicate or not known.form or "sample" in left)
+        ) or (self._names(left) and not known.stacking and not _PARTS.search(left)):
             known.tie = f"“{SLOT.sub('…', self.whole)}”"
 
     def _unless_relation(self, found: re.Match[str]) -> str:
@@ -220,7 +224,7 @@ class Description:
         ]
         stated = _SIZE.search(self.own)
         numbers = crossed or (SLOT.findall(stated[0]) if stated else [])
-        if not numbers:
+        if not numbers or _TWO_PARAMETERS.search(self.own):
             return ()
         return formulas.sizes(
             self.scope, self._tree(numbers[place if len(numbers) == count else 0])
@@ -325,6 +329,12 @@ class Description:
             name, value = named[1].lower(), self._value(numbers[min(place, len(numbers) - 1)])
             value = t.Div(t.ONE, value) if (name, named[2]) == ("exponential", "mean") else value
             drawn.append(t.Distribution(name, (value,)))  # type: ignore[arg-type]
+        elif pair := _TWO_PARAMETERS.search(words):
+            first, second = self._value(pair[2]), self._value(pair[4])
+            second = t.Div(t.ONE, second) if pair[3] == "scale " else second
+            drawn.append(
+                t.Distribution("beta" if pair[1].lower() == "beta" else "gamma", (first, second))
+            )
         elif (uniform := _UNIFORM.search(words)) and len(
             ends := self._tree(uniform[1]).inside.items
         ) == 2:

@@ -269,6 +269,7 @@ def distribute(
             isinstance(old, t.Random | t.Distributed)
             and drafts.key(old.variable) == key
             and old.law == name
+            and (isinstance(old, t.Random) or _offsets(old.variable) == _offsets(subject))
         ),
     )
     known = scope.record(key)
@@ -276,6 +277,12 @@ def distribute(
     scope.add(
         t.Distributed(subject, law, tuple(v for v in given if isinstance(v, t.Variable)), name)
     )
+
+
+def _offsets(variable: t.Variable) -> list[Term]:
+    """What tells x_{t-1} from x_t, and not x_j from x_i."""
+    indices = (index for index in t.children(variable) if isinstance(index, t.Add))
+    return [term for index in indices for term in index.terms[1:]]
 
 
 def independent(
@@ -303,6 +310,9 @@ def moments(scope: Scope, subject: Term, mean: Term | None, variance: Term | Non
 def _distributed(scope: Scope, left: Node, right: Node, iid: bool, under: str) -> None:
     drawn, given = chances.split(left, "|")
     reader = Interpreter(scope)
+    for cause in subjects(scope, given):
+        if not scope.get(drafts.key(cause)).is_array and not scope.is_defined(cause):
+            make_random(scope, cause)
     for subject in subjects(scope, drawn):
         make_random(scope, subject)
         known = scope.record(drafts.key(subject))

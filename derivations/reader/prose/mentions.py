@@ -154,7 +154,9 @@ def _has_verb(text: str, group: list[re.Match[str]], declaring: set[int]) -> boo
             and re.match(r" (an?|the|being|are|sym\w+|pos\w+|inv\w+|denoting) ", after)
         ) and not (declaring & {int(group[-1][1])} and after.startswith(" are"))
     return bool(
-        re.match(r"(, ⟦\d+⟧)?,? (which )?(is|are|be|has|have|holds|contains|satisf\w+) ", after)
+        re.match(
+            r"(, ⟦\d+⟧)?,? (which )?(is|are|be|has|have|holds|contains|follows?|satisf\w+) ", after
+        )
     )
 
 

@@ -9,14 +9,11 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning.calls import BUILTIN_MARK
 from derivations.reader.scope import Fact, Known, Scope
-from derivations.reader.shaping import dependence, models, recurrences
+from derivations.reader.shaping import conventions, dependence, models, recurrences
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
 NAMES_LIMIT = 120
-_POSITIVE = {
-    "\\" + name for name in ["sigma", "tau", "lambda", "eta", "alpha", "beta", "gamma"]
-} | set("nNmM")
 Layout = Literal["column", "row", "numerator", "denominator"]
 
 
@@ -130,8 +127,7 @@ def gather(claim: Term, scope: Scope, view: View) -> Draft:
     _Closure(draft).close()
     recurrences.unroll(draft)
     _drop_cycles(draft)
-    _assume_positive(draft)
-    _assume_means(draft)
+    conventions.assume(draft)
     dependence.through_definitions(draft)
     dependence.supply(draft)
     models.build(draft)
@@ -327,48 +323,6 @@ def is_simple(statement: t.Relation) -> bool:
     return statement.sign != "=" and all(
         drafts.key(side) or not drafts.keys(side) for side in sides
     )
-
-
-def _assume_positive(draft: Draft) -> None:
-    is_bound = getattr(draft.claim, "sign", "") in ("<", "<=", ">", ">=")
-    for key, part in draft.primitives(draft.claim).items():
-        known, letter = draft.scope.get(key), drafts.bare_letter(key)
-        if (
-            (letter in _POSITIVE or (is_bound and not known.introduced and letter not in "xyzuvw"))
-            and isinstance(part, t.Variable)
-            and not drafts.is_bold(key)
-        ):
-            if not known.form and not any(key in drafts.keys(fact) for fact in draft.facts):
-                draft.unused.add("conventions")
-                if (
-                    draft.view.conventions or letter == r"\sigma"
-                ) and key not in draft.scope.arrays:
-                    draft.facts.append(t.Relation(part, ">", t.ZERO))
-
-
-def _assume_means(draft: Draft) -> None:
-    """An undefined x̄ beside a sum over the x_i is their mean, if the step needs it to be."""
-    present = draft.primitives(draft.claim)
-    for part in t.walk(draft.claim):
-        if not (
-            isinstance(part, t.Sum)
-            and isinstance(part.domain, t.Range)
-            and drafts.key(part.domain.upper)
-        ):
-            continue
-        for member in drafts.free_parts(part.body):
-            name = rf"\bar{{{drafts.letter_of(member)}}}"
-            if (
-                t.children(member) == [part.variable]
-                and name in present
-                and name not in draft.definitions
-            ):
-                draft.unused.add("conventions")
-                if draft.view.conventions:
-                    draft.definitions[name] = (
-                        t.Symbol(name),
-                        t.Div(t.Sum(member, part.variable, part.domain), part.domain.upper),
-                    )
 
 
 def _drop_cycles(draft: Draft) -> None:

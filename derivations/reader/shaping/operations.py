@@ -246,4 +246,5 @@ def _total(sizes: Sequence[Size]) -> Size:
         return known[0]
     if all(isinstance(size, t.Number) for size in known):
         return t.as_term(sum(size.value for size in known if isinstance(size, t.Number)))
-    return Unknown()
+    stated = tuple(size for size in known if not isinstance(size, Unknown))
+    return t.Add(stated) if len(stated) == len(known) else Unknown()

@@ -114,7 +114,12 @@ class _Unrolling:
             own = (_place(part) for part in t.walk(body) if drafts.key(part) in self.patterns)
             if all(place is None or place[1] >= self.floor for place in own):
                 draft.definitions[name] = (t.Symbol(name), self._named(body))
+        laws = [fact for fact in self.general if isinstance(fact, t.Distributed)]
+        own_laws = [law for law in laws if drafts.key(law.variable) == key]
+        exact = [law for law in own_laws if _place(law.variable) == _place(member)]
         for fact in self.general:
+            if exact and fact in own_laws and fact not in exact:
+                continue
             subject = next(part for part in t.walk(fact) if drafts.key(part) in self.families)
             moved = self._moved(fact, subject, member) if drafts.key(subject) == key else None
             if moved is not None:
