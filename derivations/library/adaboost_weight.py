@@ -34,13 +34,13 @@ def one_round(sheet: Sheet) -> Term:
         sheet.text(
             f"AdaBoost keeps a weight $w_i > 0$ for each of $N$ examples, where ${normalised}$. A "
             r"new classifier has the margin $m_i \in \{-1, 1\}$ on example $i$, which is $-1$ "
-            r"where it is wrong. If it joins the vote with the weight $\alpha \in \mathbb{R}$, the "
+            r"where it misses. If it joins the vote with the weight $\alpha \in \mathbb{R}$, the "
             "exponential loss is multiplied by a factor $Z$. This factor and the weighted error are"
         )
         loss = sheet.let("Z", sum_over(w[i] * exp(-alpha * m[i]), i, N))
         error = sheet.define("epsilon", sum_over(w[i] * indicator(equal(m[i], -1)), i, N))
         sheet.text(r"Show that $Z$ depends on the examples only through $\epsilon$.")
-    sheet.text("Each exponential has one value for a mistake and another for a right answer:")
+    sheet.text("Each exponential has one value for a miss and another for a hit:")
     loss.apply(rules.split_by_value(m[i], -1, 1), rules.split_sum, rules.fold(error))
     loss.apply(rules.use_hypotheses, rules.collect(exp(-alpha))).conclude()
     grid = np.linspace(-2, 2, 9)
@@ -89,7 +89,7 @@ def best_weight(sheet: Sheet, by_error: Term) -> None:
         "same classifier under these weights?",
         points=2,
     )
-    sheet.text("With the best weight and the least loss, the weights of its mistakes now sum to")
+    sheet.text("With the best weight and the least loss, the weights of its misses now sum to")
     weight = sheet.scalar(r"\alpha^*")
     after = sheet.let("epsilon'", error * exp(weight) / least.result)
     after.apply(rules.unfold(weight), rules.cancel_logs, rules.join_roots).conclude()

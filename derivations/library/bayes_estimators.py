@@ -107,7 +107,7 @@ def zero_one_loss(sheet: Sheet) -> None:
         sheet.text(f"Finally ${y}$ is one of $K$ classes, with posterior probabilities ${phi[y]}$:")
         sheet.draw(y, distribution("categorical", phi))
         sheet.text("A wrong class costs 1, and the right one nothing. Find the Bayes estimator.")
-    sheet.text("The risk is the probability of a mistake,")
+    sheet.text("The risk is the probability of a miss,")
     risk = sheet.let("R", expectation(indicator(unequal(y, a))), of=[a])
     risk.apply(rules.expect_indicator, rules.complement, rules.insert_model)
     sheet.text("so the best class is")

@@ -11,6 +11,7 @@ from derivations.sheet.typesetter import Typesetter
 from derivations.terms import Term
 
 _PROPERTIES = {"simplex": "a probability vector", "integer": "an integer"}
+_OF_CHANCE = (t.Probability, t.Moment, t.Density, t.Divergence, t.Entropy)
 
 
 class Declarer:
@@ -31,16 +32,34 @@ class Declarer:
         found = [phrase for step in steps for phrase in self._of_step(step)]
         new = [phrase for phrase in dict.fromkeys(found) if phrase not in self._said]
         self._said.update(new)
-        return new + [phrase for step in steps for phrase in self._reminders(step)]
+        reminders = [phrase for step in steps for phrase in self._reminders(step)]
+        return [*new, *reminders, *self._constant(steps)]
+
+    def _constant(self, steps: Sequence[JudgedStep]) -> Iterator[str]:
+        claims = (step.step.claim for step in steps)
+        varying = {
+            claim.variables
+            for claim in claims
+            if isinstance(claim, t.Relation) and claim.sign in ("const", "propto")
+        }
+        if len(varying) == 1:
+            names = " or ".join(f"${self._write(name)}$" for name in varying.pop())
+            yield f"the constant does not depend on {names}"
 
     def _reminders(self, step: JudgedStep) -> Iterator[str]:
         """A heading may start afresh, so a part repeats the displayed premises that it uses."""
-        is_chance = _has(step.step.claim, t.Probability, t.Moment)
+        claim = step.step.claim
+        is_chance = any(isinstance(part, _OF_CHANCE) for part in t.walk(claim))
+        random = step.context.dependencies(claim) if is_chance else frozenset()
         for fact in step.context.facts:
             if self._displayed.get(fact, step.part) == step.part or fact not in self._lasting:
                 continue
             body = fact.body if isinstance(fact, t.Every) else fact
-            is_law = is_chance and isinstance(body, t.Distributed) and not _is_table(body)
+            is_law = (
+                isinstance(body, t.Distributed)
+                and not _is_table(body)
+                and t.name_of(body.variable) in random
+            )
             is_used = isinstance(body, t.Relation) and fact in step.judgement.assumed
             if (is_law or is_used) and (step.part, fact) not in self._recalled:
                 self._recalled.add((step.part, fact))
@@ -111,7 +130,3 @@ class Declarer:
 
 def _is_table(fact: t.Distributed) -> bool:
     return fact.distribution.name == "table"
-
-
-def _has(term: Term, *kinds: type) -> bool:
-    return any(isinstance(part, kinds) for part in t.walk(term))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derivations import terms as t
 from derivations.judge import Edit, edits, judge
 from derivations.rules.tidy import tidy
 from derivations.sheet.entries import Display, Entry, JudgedStep
+from derivations.sheet.lines import sides
 from derivations.terms import Step, Term
 
 DESCRIPTIONS = {
@@ -26,6 +28,9 @@ DESCRIPTIONS = {
 }
 # A slip in a line about densities or optima is much harder to pin down by hand than one in algebra.
 _ELUSIVE = (t.Extremum, t.Cases, t.Density, t.Probability, t.Cumulative, t.Moment, t.At)
+_PLAIN = ("sign", "factor")
+_LOOSE = frozenset({"function", "term"})
+"""After one of these edits, a line may seem to use a fact that was left unsaid."""
 _EDITS_TRIED = 12
 
 
@@ -41,26 +46,45 @@ class Slip:
 def plant(problem: Sequence[Entry], seed: str) -> Slip | None:
     """None where no step of the problem has a small edit that makes it false."""
     generator = random.Random(seed)
-    steps = [
-        step
+    ranked = [
+        (_elusiveness(step, before), step)
         for entry in problem
         if isinstance(entry, Display)
-        for step in entry.steps
-        if step.judgement.holds and isinstance(step.step.claim, t.Relation)
+        for before, step in pairwise([None, *entry.steps])
+        if step and step.judgement.holds and isinstance(step.step.claim, t.Relation)
     ]
-    generator.shuffle(steps)
-    steps.sort(key=lambda step: any(isinstance(p, _ELUSIVE) for p in t.walk(step.step.claim)))
-    return next((slip for step in steps for slip in _slips(step, generator)), None)
+    generator.shuffle(ranked)
+    ranked.sort(key=lambda pair: pair[0])
+    found = (
+        slip
+        for kinds in (DESCRIPTIONS.keys() - _LOOSE, _LOOSE)
+        for _, step in ranked
+        for slip in _slips(step, kinds, generator)
+    )
+    return next(found, None)
 
 
-def _slips(step: JudgedStep, generator: random.Random) -> Iterator[Slip]:
+def _elusiveness(step: JudgedStep, before: JudgedStep | None) -> tuple[bool, bool]:
+    """The fairest slip is in a line that can be checked against the line above, and no more."""
+    claim = step.step.claim
+    is_elusive = any(isinstance(part, _ELUSIVE) for part in t.walk(claim)) or any(
+        isinstance(fact, t.TruncatedSvd) for fact in step.judgement.assumed
+    )
+    above = sides(before.step.claim) if before else None
+    return is_elusive, above is None or above[2] != t.children(claim)[0]
+
+
+def _slips(step: JudgedStep, kinds: Set[str], generator: random.Random) -> Iterator[Slip]:
     claim = step.step.claim
     assert isinstance(claim, t.Relation)
-    options = [edit for edit in edits(claim.right) if _looks_natural(edit, claim, step)]
+    options = [edit for edit in edits(claim.right) if edit.kind in kinds]
+    options = [edit for edit in options if _looks_natural(edit, claim, step)]
     generator.shuffle(options)
     for edit in options[:_EDITS_TRIED]:
         slipped = replace(claim, right=edit.term)
-        if judge(Step(slipped), step.context).verdict == "wrong":
+        judgement = judge(Step(slipped), step.context)
+        # A line that one more hypothesis would make true invites an argument.
+        if judgement.verdict == "wrong" and (edit.kind in _PLAIN or judgement.hint is None):
             yield Slip(step, edit.term, edit.kind)
 
 

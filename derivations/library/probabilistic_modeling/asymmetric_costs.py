@@ -58,12 +58,12 @@ def write(sheet: Sheet, noise: Noise = "normal") -> None:
         )
     best = risk.minimize(a, name="a^*")
 
-    sheet.text(f"If guessing too low is the cheaper mistake, ${c1 < c2}$,")
+    sheet.text(f"If guessing too low is the cheaper error, ${c1 < c2}$,")
     with sheet.assuming(c1 < c2):
         optimum = sheet.scalar("a^*")
         shift = sheet.derive(optimum - mean).apply(rules.unfold).attempt(rules.resolve_cases)
         shift.apply(rules.decide_sign).conclude()
-    sheet.text("The best guess then lies below the mean, which makes the dearer mistake rarer.")
+    sheet.text("The best guess then lies below the mean, which makes the dearer error rarer.")
 
     draw(sheet, density(model, y), cost(y, a), best.result, noise)
     action = sheet.numpy(best.result)

@@ -48,6 +48,10 @@ def with_definitions(draft: Draft, term: Term, depth: int = 0) -> Term:
     return term if formula is None else with_definitions(draft, formula, depth + 1)
 
 
+def follows_from_table(draft: Draft, chance: Chance) -> bool:
+    return Table(draft, lambda entry: _stated(draft, entry)).probability(chance) is not None
+
+
 def _densities(draft: Draft, chance: Chance) -> Term | None:
     """p(z, x) as the product of the densities that z ∼ … and x | z ∼ … state."""
     outcomes = (*chance.events, *chance.given)
@@ -346,6 +350,10 @@ class _Model:
                     t.Random(v) for v in fact.given if (t.MODEL, drafts.key(v)) not in stated
                 ]
 
+    def _is_introduced(self, key: str, variable: t.Variable) -> bool:
+        known = self.draft.known.get(key)
+        return self.draft.is_introduced(variable) or (known is not None and known.introduced)
+
     def _is_derived(self, variable: t.Variable) -> bool:
         return any(map(self.draft.scope.is_random, self.draft.primitives(variable).values()))
 
@@ -391,7 +399,7 @@ class _Model:
                 chosen = [
                     v
                     for k, v in open_.items()
-                    if k not in outside and not (has_random and draft.is_introduced(v))
+                    if k not in outside and not (has_random and self._is_introduced(k, v))
                 ]
                 if not chosen and not has_random:
                     chosen = [v for v in open_.values() if not draft.is_introduced(v)]

@@ -110,6 +110,8 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
                 depth = 0
             if not depth:
                 yield _Item("tab" if text == "&" else "row")
+            elif text == "&":
+                end = _past_reason(tokens, ahead) or end
         elif text in (r"\begin", r"\end"):
             end, is_layout = _environment(tokens, at, depth == 0 and not previous)
             yield _Item("row") if is_layout else _Item("math", tokens[at:end])
@@ -158,6 +160,16 @@ def _next_content(tokens: Sequence[Token], at: int) -> int:
     while text_at(tokens, at) in tex.SPACES or text_at(tokens, at) == "&":
         at += 1
     return at
+
+
+def _past_reason(tokens: Sequence[Token], at: int) -> int | None:
+    """The end of the words that close a row, while a bracket is open across it."""
+    if text_at(tokens, at) not in _TEXT - {r"\mathrm"}:
+        return None
+    end = after = argument(tokens, at + 1)[2]
+    while text_at(tokens, after) in tex.SPACES or text_at(tokens, after) in tex.IGNORED:
+        after += 1
+    return end if text_at(tokens, after) in (r"\\", r"\label", r"\tag") else None
 
 
 def _environment(tokens: Sequence[Token], at: int, opens_formula: bool) -> tuple[int, bool]:
