@@ -99,8 +99,8 @@ def write(sheet: Sheet) -> None:
 
     sheet.part(
         "Starting from zero",
-        "Write the gradient in $W_1$ without other gradients. What if training starts at "
-        "$W_2 = 0$?",
+        "Write the gradient in $W_1$ without other gradients. What if training starts with "
+        "zero weights in the second layer?",
         points=2,
     )
     sheet.text("Substituting the rules into one another,")

@@ -94,8 +94,15 @@ def _looks_natural(edit: Edit, claim: t.Relation, step: JudgedStep) -> bool:
         return False
     if t.names_in(edit.term) != t.names_in(claim.right):
         return False
-    grows = sum(1 for _ in t.walk(edit.term)) > sum(1 for _ in t.walk(claim.right))
-    if grows and edit.kind not in ("sign", "transpose"):
+    growth = sum(1 for _ in t.walk(edit.term)) - sum(1 for _ in t.walk(claim.right))
+    if growth > 0 and edit.kind not in ("sign", "transpose"):
+        return False
+    if edit.kind == "factor" and _calls(edit.term) != _calls(claim.right):
         return False
     untouched = frozenset(t.walk(claim.right))
     return tidy(edit.term, step.context, untouched) == edit.term
+
+
+def _calls(term: Term) -> int:
+    """Nobody loses a whole logarithm or trace as they might lose a 2."""
+    return sum(isinstance(part, t.Call | t.Apply | t.Binder) for part in t.walk(term))

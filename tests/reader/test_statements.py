@@ -68,6 +68,7 @@ def test_a_table_implies_no_independence():
         r"$$ \begin{cases} 1 & \text{if } x > 0 \text{ and } x > 1 \\ 0 & \text{otherwise} "
         r"\end{cases} = \mathbf{1}[x > 1] $$",
         r"\begin{align} 2x + 2y &= 2 (x && \text{take out a factor} \\ &\quad + y) \end{align}",
+        r"$$ \frac{\partial}{\partial x} -[x^2 + y] = -2x $$",
         r"$$ \mathbf{1}[x > 1 \text{ or } x < -1] = \mathbf{1}[|x| > 1] $$",
         r"$$ z \sim \mathcal{N}(x, 1) \text{ under } q $$ So $$ \mathbb{E}_q[2 z] = 2 x $$",
         r"Let $a_1, \dots, a_K$ be positive. $$ \frac{\partial}{\partial a_k} \sum_{k=1}^K "

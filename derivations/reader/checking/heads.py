@@ -8,7 +8,7 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.prose import formulas
 from derivations.reader.scope import Scope
-from derivations.reader.shaping import models
+from derivations.reader.shaping import densities
 from derivations.reader.shaping.gathering import parent_keys
 from derivations.reader.shaping.recurrences import position
 from derivations.terms import Term
@@ -87,7 +87,7 @@ def has_meaning(scope: Scope, head: Term) -> bool:
     if isinstance(head, drafts.Chance):
         patterns = (t.children(fact.statement)[0] for fact in scope.about(head).definitions)
         return any(
-            isinstance(old, drafts.Chance) and models.match(old, head) is not None
+            isinstance(old, drafts.Chance) and densities.match(old, head) is not None
             for old in patterns
         )
     wholes = (

@@ -10,7 +10,7 @@ from derivations.reader import drafts
 from derivations.reader.checking import heads
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.scope import Scope
-from derivations.reader.shaping import models
+from derivations.reader.shaping import densities
 from derivations.reader.shaping.gathering import Draft, View, is_simple
 from derivations.terms import Term
 
@@ -117,7 +117,7 @@ def states_moment(scope: Scope, relation: t.Relation) -> bool:
 
 def is_modelled(scope: Scope, chance: drafts.Chance) -> bool:
     """Whether the distributions that were stated already fix a probability."""
-    if models.follows_from_table(Draft(chance, scope, View()), chance):
+    if densities.follows_from_table(Draft(chance, scope, View()), chance):
         return True
     names = [
         key for key in heads.rests_on(scope, t.Add(chance.events)) if not scope.get(key).definitions

@@ -9,7 +9,7 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning.calls import BUILTIN_MARK
 from derivations.reader.scope import Fact, Known, Scope
-from derivations.reader.shaping import conventions, dependence, models, recurrences
+from derivations.reader.shaping import conventions, densities, dependence, models, recurrences
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
@@ -123,7 +123,7 @@ class Draft:
 
 def gather(claim: Term, scope: Scope, view: View) -> Draft:
     draft = Draft(claim, scope, view)
-    draft.claim = models.with_definitions(draft, claim)
+    draft.claim = densities.with_definitions(draft, claim)
     _Closure(draft).close()
     recurrences.unroll(draft)
     _drop_cycles(draft)
@@ -240,7 +240,7 @@ class _Closure:
     def _take(self, fact: Fact, term: Term) -> Term:
         for guess in fact.guesses:
             self.draft.guess(guess)
-        term = models.with_definitions(self.draft, term)
+        term = densities.with_definitions(self.draft, term)
         self._reach(term)
         return term
 

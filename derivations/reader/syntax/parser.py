@@ -111,7 +111,8 @@ class _Parser:
             item = self.items[at]
             after_operator = bool(factors) and factors[-1].kind == "operator"
             if item.kind == "mark" and item.text in ("+", "-"):
-                if not after_operator and not (factors and _takes_sign(factors[-1])):
+                ahead = self.items[min(at + 1, stop - 1)]
+                if not after_operator and not (factors and _takes_sign(factors[-1], ahead)):
                     break
                 operand, at = self._product(at + 1, stop)
                 if not operand:
@@ -266,9 +267,14 @@ class _Parser:
         return self._joined("group", "| |", [grid], at, end + 1) if name == "vmatrix" else grid
 
 
-def _takes_sign(factor: Node) -> bool:
+def _takes_sign(factor: Node, ahead: Lexeme) -> bool:
     """Whether a sign after it starts its operand, as in a sum of −x."""
     base = factor.base
+    # In (d/dx − 1) f the operator has no operand of its own.
+    if base.kind == "frac" and ahead.kind not in ("digit", "name"):
+        above, below = base.parts
+        is_bare = above.base.text in ("d", r"\partial") and len(below.factors) > 1
+        return is_bare and below.factors[0].base.text == above.base.text
     return base.kind == "command" or (
         base.kind == "word" and base.text.endswith(("exp", "min", "max"))
     )
