@@ -69,6 +69,9 @@ def decide(claim, *facts, role="claim"):
         (eq(x, x), [eq(x, 1), eq(x, 2)], "contradict"),
         (eq(x, x), [eq(x**2, -1)], "contradict"),
         (iff(eq(x + 1, x), eq(1, 0), x), [], "contradict"),
+        (implies(eq(x**2, -1), eq(x + x, 2 * x)), [], "contradict"),
+        (implies(eq(1, 0), eq(x + x, 2 * x)), [], "contradict"),
+        (implies(eq(a, x + 1), eq(x + x, 2 * x)), [define(a, x)], "contradict"),
         (eq(x, 7), [eq(exp(x), 0)], "contradict"),
         (eq(X, X), [n < m, m < n], "contradict"),
         (eq(S, S), [definite(S), tr(S) < 0], "contradict"),
@@ -109,6 +112,13 @@ def test_only_a_proof_gives_proved(monkeypatch):
     monkeypatch.setattr("derivations.algebra.prove", lambda *_: False)
     assert decide(claim).verdict == "tested"
     monkeypatch.setattr("derivations.algebra.prove", lambda *_: 1 / 0)
+    assert decide(claim).verdict == "tested"
+
+
+def test_a_cancelled_factor_still_needs_a_proof(monkeypatch):
+    claim = implies(eq(a * b, a * c), eq(b, c))
+    assert decide(claim).verdict == "proved"
+    monkeypatch.setattr("derivations.algebra.prove", lambda *_: False)
     assert decide(claim).verdict == "tested"
 
 
