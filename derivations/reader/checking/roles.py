@@ -279,6 +279,7 @@ class Step:
             and any(guess.startswith(left.spelling + " is") for guess in self.reader.guesses)
         ):
             # The text's own formula for σ outranks the usual one.
+            self.reader.guesses.clear()
             is_own = not any(
                 isinstance(part, t.Call) and part.name == left.name for part in t.walk(right)
             )

@@ -17,7 +17,7 @@ from derivations.reader.findings import Finding
 from derivations.reader.meaning import Interpreter
 from derivations.reader.meaning.statements import COMPARISONS
 from derivations.reader.passages import Slot
-from derivations.reader.prose import Cue
+from derivations.reader.prose import Cue, formulas
 from derivations.reader.scope import Scope
 from derivations.reader.shaping.priors import array_uses
 from derivations.reader.syntax.chains import Chain, Side
@@ -134,6 +134,15 @@ class Steps:
                     for name in t.walk(part.domain.upper)
                     if isinstance(name, t.Symbol)
                 } - scope.indices
+            elif isinstance(part, t.Entropy):
+                # After H(X), the x of p(x) is a value of X.
+                for event in t.walk(part):
+                    if (
+                        isinstance(event, t.Outcome)
+                        and drafts.is_capital(drafts.key(event.variable))
+                        and not scope.is_defined(event.variable)
+                    ):
+                        formulas.make_random(scope, event.variable)
         scope.read.clear()
 
     def _names_several(self, slot: Slot, cue: Cue) -> bool:

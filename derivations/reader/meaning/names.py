@@ -254,6 +254,9 @@ def _constant(reader: Interpreter, found: t.Variable, sup: Node) -> Term | None:
         return t.Slice(drafts.Filled("identity", "I"), axis, below[0])  # type: ignore[arg-type]
     if name == r"\delta" and len(below) == 2 and not stem_raised(found) and not known.form:
         return t.Call("delta", below)
+    is_exponential = sup.parts and sup.inside.kind != "number" and not is_transpose(sup)
+    if name == "e" and not below and is_exponential and not known.facts and not known.is_array:
+        return t.EULER
     if below or known.introduced:
         return None
     if name == "e" and (name not in scope.values or len(sup.text) > 1) and not is_transpose(sup):
