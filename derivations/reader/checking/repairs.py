@@ -175,6 +175,7 @@ def _ranked(outcome: Outcome, scope: Scope, both_sides: bool) -> Iterator[tuple[
                 for start, stop in safe
             )
             rank = edit.rank + 3 * inside + 1.5 * (side is claim.left)
+            rank -= 2 * (is_misshapen and edit.kind == "transpose")
             if is_misshapen and edit.kind in ("sign", "factor", "operator", "function", "index"):
                 continue
             found.append((rank, len(found), side, edit))

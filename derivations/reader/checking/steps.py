@@ -121,7 +121,12 @@ class Steps:
 
     def _learn_ranges(self, slot: Slot) -> None:
         scope = self.scope
-        sides = (self._value(side) for side in slot.chain.sides if side.tokens)
+        sides = [self._value(side) for side in slot.chain.sides if side.tokens]
+        if sides and isinstance(head := sides[0], t.Member) and drafts.is_running(head):
+            # The t of m_t = Σ_{k=1}^t … counts steps, and is no size.
+            scope.indices |= {
+                index.name for index in head.indices if isinstance(index, t.Symbol)
+            } - scope.dimensions
         for part in (part for side in sides if side is not None for part in t.walk(side)):
             if (
                 isinstance(part, t.Binder)

@@ -269,11 +269,12 @@ class _Closure:
             own = self.scope.get(key)
             if not own.definitions and not own.form and drafts.family_key(part) in self.scope.names:
                 self._include(drafts.family_key(part))
-            for parent, _ in parent_keys(part, self.scope):
+            for parent, taken in parent_keys(part, self.scope):
                 whole = self.scope.get(drafts.key(parent))
                 is_kin = (
                     drafts.is_capital(drafts.key(parent)) == drafts.is_capital(key)
                     or whole.stacking
+                    or (taken == 2 and not own.is_array)
                 )
                 is_current = whole.section == self.scope.section or self.draft.view.earlier
                 self.draft.unused |= set() if is_current else {"earlier"}

@@ -90,5 +90,7 @@ def is_declared(priors: Priors, key: str, term: Term) -> bool:
     scope = priors.scope
     known = priors.known(key) if priors.known(key).form else scope.about(term)
     is_index = key in scope.dimensions | scope.indices or drafts.bare_letter(key) in "ijk"
+    parameters = (t.children(head) for head, _ in priors.draft.definitions.values())
+    is_index = is_index or (key == r"\zeta" and any(term in listed for listed in parameters))
     stated = known.form is not None and known.section == scope.section
     return stated or is_index or key in priors.draft.definitions
