@@ -176,6 +176,10 @@ def test_what_was_assumed_is_listed(claim, facts, assumed):
     assert set(judgement.assumed) == assumed
 
 
+def test_a_step_may_not_assume_its_own_conclusion():
+    assert decide(implies(eq(x**2, 1), eq(x, 1)), eq(x, 1)).verdict == "wrong"
+
+
 def test_the_unknown_is_never_cancelled():
     assert decide(implies(eq(x * x, x * a), eq(x, a))).verdict == "wrong"
 
