@@ -77,6 +77,8 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"\begin{align} g(u) &= u^2 + u && \text{for } u \in [0, 1] \\ "
+    r"g(u) &= u^2 - u && \text{for } u \in [1, 2] \end{align}",
     r"$$ a_j = \frac{e^{z_j}}{\sum_k e^{z_k}} $$ "
     r"$$ \frac{\partial a_j}{\partial z_i} = a_i (1 - a_i), \quad i = j $$ "
     r"$$ \frac{\partial a_j}{\partial z_i} = -a_i a_j, \quad i \neq j $$",

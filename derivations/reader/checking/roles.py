@@ -30,6 +30,7 @@ from derivations.terms import Term
 if TYPE_CHECKING:
     from derivations.reader.checking.steps import Steps
 
+_OWN_CASE = re.compile(r"(?i)\W*(if|when|for(?! (all|any|every|each)))\b")
 _SUPPOSING = re.compile(r"(?i)\b(if|when|whenever|unless|case|example|instance|iff|until|at)\b")
 _EQUAL = ("=", ":=", "=:", "equiv")
 
@@ -158,7 +159,7 @@ class Step:
     def open(self) -> Result:
         """The first relation of a chain may be anything."""
         claim, scope, steps = self.claim, self.scope, self.steps
-        if (bounds := self._bounds()) is not None:
+        if not self._opens_equivalence() and (bounds := self._bounds()) is not None:
             return bounds
         try:
             relation = claim.relation(self.reader)
@@ -324,6 +325,8 @@ class Step:
         is_old = all(fact.section != self.scope.section for fact in known.definitions) and bool(
             known.definitions
         )
+        if _OWN_CASE.match(self.slot.chain.trail) and not self.slot.chain.arrow:
+            return True
         if self.slot.display and self.cue.mood == "case" and not is_old:
             return bool(
                 _SUPPOSING.search(self.cue.words) or re.search(r"(?i)\b(for|choos)", self.cue.words)
