@@ -29,6 +29,7 @@ def verdicts(text):
         (r"$$ (x + y)^2 = x^2 + y^2 \iff x y = 0 $$", "g+"),
         (r"$$ 2x > 2 \iff x > 1 $$ $$ x + y < 1 \iff x < 1 - y $$", "g+g+"),
         (r"$$ 2x + 2 > 0 \iff 2x > -2 \iff x > -2 $$", "g+!"),
+        (r"It is chosen when $$ x > y \iff x - y > 0 \iff x - y > -1 $$", "g+!"),
     ],
 )
 def test_an_equivalence_is_judged_as_a_whole(text, expected):
