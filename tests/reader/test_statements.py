@@ -57,6 +57,12 @@ def test_what_follows_from_a_table(claim, expected):
     assert verdicts(f"{SCREENING} $$ {claim} $$") == "gggg" + expected
 
 
+def test_a_table_may_be_put_into_an_equivalence():
+    table = r"Let $0 < a < 1$ and $C \in \{0, 1\}$, with $$ P(C = 1) = a $$ Then "
+    chain = r"$$ P(C = 1) > P(C = 0) \iff a > 1 - a \iff a > \frac{1}{3} $$"
+    assert verdicts(table + chain)[-3:] == "g+!"
+
+
 def test_a_table_implies_no_independence():
     text = SCREENING.replace(r"with $S \perp T \mid D$", "all observed")
     assert verdicts(text + r"$$ P(S = 1, T = 1 \mid D = 1) \cdot 2 = 0.9 $$")[-1] != "+"

@@ -50,7 +50,9 @@ def consequence(
             break
         plain = solved_for(relation, source)
         mine, theirs = heads.rests_on(step.scope, plain), heads.rests_on(step.scope, source)
-        if not mine & theirs or (named and not drafts.keys(plain.left) & theirs):
+        # A probability rests on whatever its table does.
+        is_related = bool(mine & theirs) or (arrow == "iff" and drafts.has(source, drafts.Chance))
+        if not is_related or (named and not drafts.keys(plain.left) & theirs):
             continue
         claim = replace(
             step.claim,
