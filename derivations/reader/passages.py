@@ -157,6 +157,13 @@ class _Writer:
                 whole.trail += chain.trail
                 return
         slot = Slot(chain, display)
+        if (
+            chain.aside
+            and self.last
+            and not chain.lead
+            and [sign.name for sign in chain.signs] == ["in"]
+        ):
+            self.last.chain.trail += " for"
         if earlier and not chain.sides[0].tokens and not chain.arrow and (display or adjacent):
             chain.sides[0], slot.continues = earlier.chain.sides[-1], True
         if self.last and adjacent and not chain.aside:

@@ -77,6 +77,9 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"$$ L(y, f(x)) = y f(x) $$ With other labels: "
+    r"$$ L(y, f(x)) = \frac{1 + y}{2} f(x), \quad y \in \{-1, 1\} $$",
+    r"Let $a, b \in \mathbb{R}$ and $G = a^2 + e^b$. When the gap closes, we get $G = \log a$.",
     r"\begin{align} g(u) &= u^2 + u && \text{for } u \in [0, 1] \\ "
     r"g(u) &= u^2 - u && \text{for } u \in [1, 2] \end{align}",
     r"$$ a_j = \frac{e^{z_j}}{\sum_k e^{z_k}} $$ "

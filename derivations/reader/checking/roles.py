@@ -53,6 +53,7 @@ class Step:
             and bool(outcome.problem.draft.definitions)
             and self.cue.mood == "concludes"
         )
+        is_worked = is_worked and not _SUPPOSING.search(self.cue.words)
         if not self.slot.display and not is_worked:
             doubts = (
                 *doubts,
@@ -188,7 +189,9 @@ class Step:
             consequence := consequences.consequence(self, relation, named, outcome)
         ):
             return consequence
-        if named and (outcome is None or (named[0] == relation.left and self._redefines(named[0]))):
+        if named and (
+            outcome is None or (type(named[0]) is type(relation.left) and self._redefines(named[0]))
+        ):
             return self._define(*named)
         assert outcome is not None
         if not arrow and self._is_announced(relation):
