@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
+# An editable install leaves the source uncompiled, which is slow where Python may not cache it.
+COMPILE = $(BIN)/python -m compileall -q derivations render
 
 .PHONY: sheets test lint benchmark
 
@@ -24,8 +26,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(COMPILE)
 	touch $@
