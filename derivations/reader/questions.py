@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import reports
+from derivations.reader.checking import premises, reports
 from derivations.reader.checking.claims import Claim, value
 from derivations.reader.checking.document import LOOKAHEAD, Walk
 from derivations.reader.meaning import Interpreter
 from derivations.reader.passages import Sentence
-from derivations.reader.scope import Scope
+from derivations.reader.scope import Fact, Scope
 from derivations.reader.shaping import Problem, View, gather, problems
 from derivations.reader.source import (
     Formula,
@@ -151,8 +152,26 @@ def _scope(phrases: Sequence[tuple[str, str]]) -> Scope:
                     at = min(error.at or 0, len(side.tokens) - 1)
                     raise QuestionError(str(error), side.tokens[at].span) from None
     walk = Walk(read_text("", "expression.tex"), assumptions)
-    list(walk.findings())
+    for passage in walk.assumptions:
+        before = _facts(walk.scope)
+        walk.read(passage, [])
+        if isinstance(passage, Sentence) and _facts(walk.scope) == before:
+            for slot in passage.slots:
+                _suppose(slot.chain, walk.scope)
     return walk.scope
+
+
+def _facts(scope: Scope) -> set[Fact]:
+    return {fact for known in scope.names.values() for fact in (*known.facts, *known.definitions)}
+
+
+def _suppose(chain: Chain, scope: Scope) -> None:
+    """A document may leave Σₖ yₖ = 1 to convention, but a question has only its hypotheses."""
+    for sign, left, right in zip(chain.signs, chain.sides, chain.sides[1:], strict=False):
+        if sign.name in _COMPARISONS:
+            with suppress(UnreadableError):
+                relation = Claim(left, sign.name, right).relation(Interpreter(scope))
+                premises.suppose(scope, relation, None, ())
 
 
 def _idle(phrases: Sequence[tuple[str, str]]) -> Iterator[str]:
