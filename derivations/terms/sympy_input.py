@@ -13,12 +13,13 @@ from derivations.terms import nodes as n
 from derivations.terms.base import Shape, Term
 from derivations.terms.notation import latex_name
 from derivations.terms.statements import And, Or, Sign
+from derivations.terms.traversal import substitute, walk
 
 FUNCTIONS = {
     **{name: name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{name: name for name in ("sign", "erf", "gamma", "factorial", "beta", "binomial")},
     "atan": "arctan", "atanh": "artanh", "Abs": "abs", "Max": "maximum", "Min": "minimum",
-    "Trace": "trace", "Determinant": "det", "KroneckerDelta": "delta", "digamma": "digamma",
+    "Trace": "trace", "Determinant": "det", "KroneckerDelta": "delta",
 }  # fmt: skip
 _SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 
@@ -50,8 +51,16 @@ def from_sympy(expression: Any) -> Term:
     """The term for a SymPy expression; `TypeError` names a part that has none."""
     for convert in (_atom, _matrix, _arithmetic, _compound):
         if (term := convert(expression)) is not None:
-            return term
+            return _with_dimensions(term)
     raise TypeError(f"SymPy's {type(expression).__name__} is not supported: {expression}")
+
+
+def _with_dimensions(term: Term) -> Term:
+    """To SymPy, the n that sizes a matrix is also the n of a limit or a factor beside it."""
+    arrays = (part for part in walk(term) if isinstance(part, n.Symbol | n.Identity | n.Ones))
+    sizes = (part for array in arrays for size in array.shape for part in walk(size))
+    dimensions: dict[Term, Term] = {n.Symbol(s.name): s for s in sizes if isinstance(s, n.Symbol)}
+    return substitute(term, dimensions)
 
 
 def _atom(e: Any) -> Term | None:
@@ -62,6 +71,8 @@ def _atom(e: Any) -> Term | None:
     if isinstance(e, sp.Float):
         return build.as_term(float(e))
     if isinstance(e, sp.Symbol | sp.Idx):
+        if e.is_extended_real is False or not e.is_commutative:
+            raise TypeError(f"SymPy's {e} is not a real number; for a matrix, use MatrixSymbol")
         name = latex_name(e.name)
         if e.is_integer:
             return n.Symbol(name, kind="dimension" if e.is_positive else "index")
@@ -98,7 +109,7 @@ def _matrix(e: Any) -> Term | None:
     if isinstance(e, sp.MatMul):
         factors = [factor for factor in e.args if factor not in (1, -1)]
         product = build.multiply(*factors)
-        return -product if -1 in e.args else product
+        return -product if e.args.count(-1) % 2 else product
     if isinstance(e, sp.matrices.expressions.matexpr.MatrixElement):
         # SymPy counts entries from 0.
         return build.entry(from_sympy(e.parent), e.i + 1, e.j + 1)
@@ -143,6 +154,10 @@ def _compound(e: Any) -> Term | None:
     if isinstance(e, sp.core.function.AppliedUndef):
         size = None if len(e.args) == 1 else n.SCALAR
         return n.Function(latex_name(name), size)(*e.args)
+    if isinstance(e, sp.polygamma) and e.args[0] == 0:  # what SymPy makes of digamma
+        return build.call("digamma", e.args[1])
+    if isinstance(e, sp.log) and len(e.args) == 2:
+        return build.log(e.args[0]) / build.log(e.args[1])
     if name in FUNCTIONS:
         return build.call(FUNCTIONS[name], *e.args)
     if isinstance(e, sp.core.relational.Relational):
@@ -164,6 +179,9 @@ def _compound(e: Any) -> Term | None:
         for variable, lower, upper in e.limits:
             if isinstance(e, sp.Integral):
                 term = build.integral(term, variable, lower, upper)
+            elif (upper - lower + 1).is_negative:
+                # SymPy sums such a range backwards and negates it; here it would be empty.
+                return None
             else:
                 over = build.sum_over if isinstance(e, sp.Sum) else build.product_over
                 term = over(term, variable, upper, lower)

@@ -11,10 +11,12 @@ from derivations.terms import nodes as n
 from derivations.terms import statements as s
 from derivations.terms.base import Term
 from derivations.terms.notation import with_weight
+from derivations.terms.shapes import is_well_shaped
 from derivations.terms.sympy_input import FUNCTIONS
 
 _CALLS = {
     **{ours: getattr(sp, theirs) for theirs, ours in FUNCTIONS.items()},
+    "digamma": sp.digamma,
     "sqrt": sp.sqrt,
     "power": sp.Pow,
     "relu": lambda x: sp.Max(x, 0),
@@ -61,7 +63,8 @@ def to_sympy(term: Term) -> Any:
             return sum(map(to_sympy, rest), to_sympy(first))
         case n.Neg(operand):
             return -to_sympy(operand)
-        case n.Mul(factors):
+        # SymPy multiplies matrices whose symbolic sizes differ, and gives nonsense.
+        case n.Mul(factors) if is_well_shaped(term):
             result = sp.S.One
             for factor in factors:
                 result *= to_sympy(factor)
@@ -79,6 +82,8 @@ def to_sympy(term: Term) -> Any:
         case n.Norm(operand, "2"):
             inner = to_sympy(operand)
             return abs(inner) if operand.is_scalar else sp.sqrt(sp.Trace(inner.T * inner))
+        case n.Call("trace" | "det", (argument,)) if argument.is_scalar:
+            return to_sympy(argument)
         case n.Call(name, arguments) if name in _CALLS and term.is_scalar:
             return _CALLS[name](*map(to_sympy, arguments))
         case n.Call(name, (argument,)) if name in _CALLS:
@@ -92,7 +97,9 @@ def to_sympy(term: Term) -> Any:
             return sp.Piecewise(*pieces)
         case n.Indicator(condition):
             return sp.Piecewise((1, to_sympy(condition)), (0, True))
-        case n.Sum() | n.Product() | n.Integral() if isinstance(term.domain, n.Range | n.Interval):
+        case n.Sum() | n.Product() | n.Integral() if (
+            isinstance(term.domain, n.Range | n.Interval) and term.variable.is_scalar
+        ):
             limits = map(to_sympy, (term.variable, term.domain.lower, term.domain.upper))
             return getattr(sp, type(term).__name__)(to_sympy(term.body), tuple(limits))
         case n.Derivative(body, variable) if term.is_scalar:

@@ -127,6 +127,9 @@ M = sp.MatrixSymbol("M", k, k)
         (M.T * x, r"M^{\top} x"),
         (sp.Trace(M.I - 2 * M), r"\operatorname{tr}(M^{-1} - 2 M)"),
         (sp.Piecewise((s, s > 0), (0, True)), r"\sigma & \text{if } \sigma > 0"),
+        (sp.digamma(s), r"\psi(\sigma)"),
+        (sp.log(s, 2, evaluate=False), r"\frac{\log \sigma}{\log 2}"),
+        (sp.Trace(sp.MatMul(-1, -1, M)), r"\operatorname{tr}(M)"),
         (sp.Integral(s**2, (s, 0, 1)), r"\int_{0}^{1} \sigma^2 \, d\sigma"),
     ],
 )
@@ -141,10 +144,26 @@ def test_sympy_functions_refuse_a_matrix_instead_of_taking_it_for_a_scalar():
         sp.exp(A)
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [sp.Symbol("P", commutative=False), sp.Symbol("z", imaginary=True), sp.Sum(s, (s, 4, 1))],
+)
+def test_what_means_something_else_in_sympy_is_refused(expression):
+    with pytest.raises(TypeError):
+        as_term(expression)
+
+
+def test_a_plain_symbol_that_sizes_a_matrix_is_a_dimension_throughout():
+    size = sp.Symbol("n")
+    assert as_term(size * sp.MatrixSymbol("A", size, size)) == n * A
+
+
 def test_terms_turn_into_plain_sympy():
     sa, sA, sx = sp.Symbol("a"), sp.MatrixSymbol("A", k, k), sp.MatrixSymbol("x", k, 1)
     assert to_sympy(exp(-a) / sqrt(1 + a)) == sp.exp(-sa) / sp.sqrt(1 + sa)
     assert to_sympy(inverse(A).T * x) == sA.I.T * sx
     assert to_sympy(1 + x.T * x) == 1 + sp.Trace(sx.T * sx)
-    with pytest.raises(TypeError, match="no form"):
-        to_sympy(expectation(a))
+    assert to_sympy(tr(x.T * x)) == sp.Trace(sx.T * sx)
+    for term in (expectation(a), A * x.T, integral(exp(-x.T * x), x)):
+        with pytest.raises(TypeError, match="no form"):
+            to_sympy(term)
