@@ -1,6 +1,7 @@
 """Files and strings to sources."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -28,7 +29,7 @@ _MARKDOWN_ONLY = re.compile(r"^(?:#{1,6} |```|<!--|\$\$)", re.MULTILINE)
 def read_file(path: str | Path, preamble: Sequence[str | Path] = ()) -> Source:
     """Read a document with the macros of each `preamble` file. Raises SourceError."""
     suffix = Path(path).suffix.lower()
-    if suffix not in (*TEX_SUFFIXES, *_MARKDOWN, ".ipynb") and Path(path).exists():
+    if suffix not in (*TEX_SUFFIXES, *_MARKDOWN, ".ipynb") and os.path.exists(path):  # noqa: PTH110
         raise SourceError("only .tex, .md, .txt and .ipynb files are read")
     limit = limits.NOTEBOOK_BYTES if suffix == ".ipynb" else limits.FILE_BYTES
     return read_text(load(Path(path), limit), str(path), preamble)

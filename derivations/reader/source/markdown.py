@@ -19,9 +19,9 @@ from derivations.reader.source.text import Text
 _ENVIRONMENTS = "|".join([*DISPLAYS, "aligned", "split", "gathered"])
 _DEFINERS = "|".join(name[1:] for name in DEFINERS)
 _MARK = re.compile(
-    rf"""(?P<blank>\n(?:[ >]*\n)+)
+    rf"""(?P<blank>\n(?:[ >]*\n)++)
     |^[ >]*(?P<fence>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?P<info>[^\n]*)
-    |^[ ]{{0,3}}(?P<rule>[-*_](?:[ ]?[-*_]){{2,}}|={{3,}})[ ]*$
+    |^[ ]{{0,3}}(?P<rule>[-*_](?:[ ]?[-*_]){{2,}}+|={{3,}})[ ]*$
     |^[ >]*(?P<heading>\#{{1,6}})[ ](?P<title>[^\n]*)
     |^(?P<underlined>\w[^\n$]{{0,200}})\n(?P<underline>={{3,}}|-{{4,}})[ ]*$
     |^(?P<indent>[ >]*)(?P<item>[-*+]|\d{{1,3}}[.)])[ ]
@@ -45,6 +45,8 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=[\w#\"-]+ *[:=])(?s:.*?)\n(?:\1|
 _EMPHASIS = re.compile(
     r"\*{2,}|(?<![\w*])\*(?=\S)|(?<=\S)\*(?![\w*])|(?<![\w}])_+|(?<!_)_+(?![\w{\\])"
 )
+# As in CommonMark. Left to itself, html.unescape raises on a number of thousands of digits.
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _LINE_END = re.compile(r"[ .,;]*(?:$|<!--|%|\{#|\(\S+\) *$)", re.MULTILINE)
 _NEXT_DOLLAR = re.compile(r"\\[^\n]|(?P<dollar>\$)|(?P<stop>\n[ >]*\n)")
 # A formula does not run over a heading, a fence or a paragraph of words.
@@ -82,7 +84,8 @@ class _Scanner:
 
     def _say(self, start: int, end: int) -> None:
         if start < end:
-            words = html.unescape(_EMPHASIS.sub("", self.content[start:end]))
+            words = _EMPHASIS.sub("", self.content[start:end])
+            words = _ENTITY.sub(lambda entity: html.unescape(entity[0]), words)
             self.pieces.say(re.sub(r"\s", " ", words), self.text.span(start, end))
 
     def _block(self, match: re.Match[str]) -> int | None:
@@ -118,7 +121,7 @@ class _Scanner:
         start = match.start()
         if self.indents or self.content[max(start - 2, 0) : start].strip("\n"):
             return match.end()
-        code = re.compile(r"(?: {4}[^\n]*(?:\n|\Z))+").match(self.content, start)
+        code = re.compile(r"(?: {4}[^\n]*(?:\n|\Z))++").match(self.content, start)
         # Admonitions indent their prose too.
         if code is None or self._has_math(*code.span()):
             return match.end()

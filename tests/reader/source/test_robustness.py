@@ -105,3 +105,7 @@ def test_any_text_is_read_and_every_token_has_a_place(text, name):
     for piece in source.pieces:
         for span in [piece.span, *(token.span for token in getattr(piece, "tokens", ()))]:
             assert 0 <= span.start <= span.end <= len(source.line(span))
+
+
+def test_an_endless_character_reference_is_prose(outline):
+    assert outline("&#" + "9" * 5000 + "; &lt; $y$", "a.md").endswith("9; < $y$")
