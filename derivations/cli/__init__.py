@@ -1,41 +1,10 @@
-"""The `derive` command. Each subcommand has a module, which imports its job only when run."""
+"""The `derive` command as a process: how it starts and how it ends."""
 
 import atexit
 import gc
 import io
 import os
 import sys
-
-import typer
-
-from derivations.cli.build import build, list_sheets
-from derivations.cli.check import check
-from derivations.cli.fill import fill
-from derivations.cli.new import new
-from derivations.cli.show import show
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    # Plain help keeps brackets and backslashes as typed, and starts faster.
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(build)
-app.command()(check)
-# An expression may begin with a minus sign.
-app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(
-    show
-)
-app.command()(fill)
-app.command("list")(list_sheets)
-app.command()(new)
-
-
-@app.callback()
-def _describe() -> None:
-    """Derive, check and typeset the mathematics of a machine-learning course."""
 
 
 def main() -> None:
@@ -47,4 +16,24 @@ def main() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="derive")
+    try:
+        # Imported here, so that Ctrl-C is answered while it loads too.
+        from derivations.cli.commands import app
+
+        app(prog_name="derive")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        # Python would try again at exit to write what a full disk has just refused.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def __getattr__(name: str) -> object:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from derivations.cli.commands import app
+
+    return app

@@ -1,18 +1,13 @@
-"""`derive build` and `derive list`: arguments, output and exit status."""
+"""`derive build` and `derive list`: arguments and exit status."""
 
 import json
-from collections import Counter
 from contextlib import closing
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
-
-if TYPE_CHECKING:
-    from derivations.jobs.build import BuiltSheet
-    from derivations.jobs.scripts import Failure
 
 
 class Form(StrEnum):
@@ -84,7 +79,8 @@ def build(
         rebuild_on_save(sheets or [], [path for path in (preamble, template) if path])
         return
 
-    from derivations.jobs.build import Order, build_each
+    from derivations.cli.outputs.built import describe, describe_failure
+    from derivations.jobs.build import BuiltSheet, Order, build_each
     from derivations.sheet import Style
 
     look = _read(preamble, "--preamble"), _read(template, "--template")
@@ -95,9 +91,9 @@ def build(
         for sheet in results:
             built.append(sheet)
             if sheet.error is not None:
-                typer.echo(_described_failure(sheet.error), err=True)
+                typer.echo(describe_failure(sheet.error), err=True)
             elif output == "text":
-                typer.echo(_described(sheet, out))
+                typer.echo(describe(sheet, out))
     if output == "json":
         typer.echo(json.dumps({"sheets": [asdict(sheet) for sheet in built]}, indent=2))
     raise typer.Exit(max((sheet.error.status for sheet in built if sheet.error), default=0))
@@ -118,35 +114,3 @@ def list_sheets() -> None:
     width = max(map(len, sheets))
     for name, title in sheets.items():
         typer.echo(f"{name:{width}}  {title}")
-
-
-def _described(sheet: "BuiltSheet", out: Path) -> str:
-    counts = Counter[str](step.verdict for step in sheet.steps)
-    verdicts = ("proved", "tested", "given", "unchecked")
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in verdicts if counts[verdict])
-    lines = [f"{sheet.name}: {tally or 'no steps'}"]
-    for step in sheet.steps:
-        if step.verdict == "unchecked":
-            lines += [f"  unchecked in part {step.part}: {step.latex}", f"    {step.reason}"]
-    folders = Counter(Path(file).parent for file in sheet.files)
-    lines += [f"  wrote {file}" for file in sheet.files if Path(file).parent == out]
-    lines += [
-        f"  wrote {count} more in {folder}" for folder, count in folders.items() if folder != out
-    ]
-    return _printable(lines)
-
-
-def _described_failure(failure: "Failure") -> str:
-    place = ":".join(str(part) for part in (failure.file, failure.line) if part is not None)
-    lines = [f"{place}{': ' * bool(place)}error: {failure.cause}"]
-    if failure.source:
-        lines.append(f"  {failure.line} | {failure.source}")
-    if failure.expression:
-        lines.append(f"  in: {failure.expression}")
-    return _printable(lines + [f"  {detail}" for detail in failure.details])
-
-
-def _printable(lines: list[str]) -> str:
-    from derivations.cli.outputs.summary import printable
-
-    return "\n".join(map(printable, lines))

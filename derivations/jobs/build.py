@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -90,13 +91,13 @@ def build_each(
 ) -> Generator[BuiltSheet, None, None]:
     targets = list(dict.fromkeys(map(str, sheets or bundled_sheets())))
     written: set[str] = set()
-    outcomes = map_in_order(partial(_make, order=order), targets, jobs)
-    for target, outcome in zip(targets, outcomes, strict=True):
-        if isinstance(outcome, Crash):
-            yield BuiltSheet(Path(target).stem, error=Failure(outcome.reason, file=target))
-            continue
-        for built, files in outcome:
-            yield _written(built, files, written, target)
+    with closing(map_in_order(partial(_make, order=order), targets, jobs)) as outcomes:
+        for target, outcome in zip(targets, outcomes, strict=True):
+            if isinstance(outcome, Crash):
+                yield BuiltSheet(Path(target).stem, error=Failure(outcome.reason, file=target))
+                continue
+            for built, files in outcome:
+                yield _written(built, files, written, target)
 
 
 def _written(
@@ -110,7 +111,7 @@ def _written(
     try:
         write_files(files)
     except OSError as error:
-        cause = f"cannot write {error.filename or built.files[0]}: {error.strerror}"
+        cause = f"cannot write {error.filename}: {error.strerror}"
         return BuiltSheet(built.name, error=Failure(cause, 2))
     written.add(built.name)
     return built
@@ -133,9 +134,12 @@ def _make(target: str, order: Order) -> Outcome:
             }
         except RenderError as error:
             outcome.append((BuiltSheet(name, error=Failure(str(error), file=target)), {}))
-            continue
-        files = {order.out / relative: data for relative, data in made.items()}
-        outcome.append((_described(sheet, name, tuple(map(str, files))), files))
+        except OSError as error:  # TeX works in a temporary folder, whose disk may be full.
+            failure = Failure(f"cannot typeset it: {error.strerror}", 2, target)
+            outcome.append((BuiltSheet(name, error=failure), {}))
+        else:
+            files = {order.out / relative: data for relative, data in made.items()}
+            outcome.append((_described(sheet, name, tuple(map(str, files))), files))
     return outcome
 
 

@@ -117,6 +117,8 @@ def _check(document: Document) -> Report:
             source = read_text(document.text, document.path, settings.preamble)
     except SourceError as error:
         return Report(document.path, error=str(error))
+    except Exception as error:
+        return Report(document.path, error=f"not read: {_our_fault(error)}")
     findings, failure = _judge(source, settings.assume)
     steps = _silence(findings, source)
     warnings = tuple(each for each in source.warnings if each.span[:3] not in source.silenced)
@@ -149,10 +151,15 @@ def _judge(source: Source, assume: Sequence[str]) -> tuple[list[Finding], str | 
             findings.append(finding)
     except limits.Stalled:
         cause = f"no verdict came within {seconds} s"
-    except Exception as error:  # A fault of ours in one file must not cost the others.
-        cause = f"a bug in derive ({type(error).__name__}: {str(error)[:200]})"
+    except Exception as error:
+        cause = _our_fault(error)
     place = f" after line {findings[-1].span.line}" if findings else ""
     return findings, f"checking stopped{place}: {cause}"
+
+
+def _our_fault(error: Exception) -> str:
+    """A fault of ours in one file is that file's error, so that it does not cost the others."""
+    return f"a bug in derive ({type(error).__name__}: {str(error)[:200]})"
 
 
 def _silence(findings: Sequence[Finding], source: Source) -> tuple[Finding, ...]:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from derivations.jobs.settings import Settings, SettingsError, settings_for
-from derivations.reader.source import SUFFIXES, SourceError, read_file
+from derivations.reader.source import SUFFIXES, read_file
 
 STDIN = "-"
 _EXCLUDED = "excluded by [tool.derive]"
@@ -86,7 +86,7 @@ def _without_included(documents: dict[str, Document]) -> list[Document]:
 def _parts(document: Document) -> Sequence[str]:
     path = Path(document.path)
     if path.suffix.lower() == ".tex" and not (document.error or document.note):
-        with suppress(OSError, SourceError):
+        with suppress(Exception):  # Checking the file reports it.
             if path.is_file():
                 with path.open("rb") as file:
                     if _INCLUDES.search(file.read(2**22)):

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -16,14 +17,19 @@ def write_files(files: Mapping[Path, bytes]) -> None:
         for path, data in files.items():
             if path.exists() and not path.is_file():
                 raise OSError(0, "not a regular file", str(path))
-            target = path.resolve()
+            target = Path(os.path.realpath(path))
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = drafts[target] = target.with_name(f".{target.name}.{os.getpid()}.part")
-            draft.write_bytes(data)
+            try:
+                draft.write_bytes(data)
+            except OSError as error:
+                error.filename = str(path)
+                raise
             if target.exists():
                 shutil.copymode(target, draft)
         for target, draft in drafts.items():
             draft.replace(target)
     finally:
         for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()

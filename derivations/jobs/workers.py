@@ -8,13 +8,17 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Sequence
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_SECONDS_TO_TIDY = 1
 
 # Forked workers share the imports, and a calling script needs no `__main__` guard.
 if sys.platform == "linux":
@@ -39,7 +43,8 @@ def map_in_order(
 ) -> Generator[Result | Crash, None, None]:
     """Yield `task(item)` for each item. One item, or one job, runs in this process.
 
-    `task` should return its failures. No worker outlives the generator or this process.
+    `task` should return its failures. No worker, nor any program that one started, outlives the
+    generator or this process.
     """
     count = min(jobs or cores(), len(items))
     if count <= 1:
@@ -52,7 +57,8 @@ def map_in_order(
         for wanted in range(len(items)):
             while wanted not in done:
                 while started < len(items) and len(workers) < count:
-                    workers.append(_Worker(task))
+                    with _uninterrupted():
+                        workers.append(_Worker(task))
                     workers[-1].start(started, items[started])
                     started += 1
                 ready = wait([worker.connection for worker in workers])
@@ -65,12 +71,27 @@ def map_in_order(
                         worker.start(started, items[started])
                         started += 1
                     else:
-                        worker.stop()
-                        workers.remove(worker)
+                        with _uninterrupted():
+                            worker.stop()
+                            workers.remove(worker)
             yield done.pop(wanted)
     finally:
-        for worker in workers:
-            worker.stop()
+        with _uninterrupted():
+            for worker in workers:
+                worker.stop()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back: a worker that is half made or half stopped would be lost."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Worker:
@@ -83,7 +104,8 @@ class _Worker:
 
     def start(self, index: int, item: object) -> None:
         self.index = index
-        self.connection.send(item)
+        with suppress(OSError):  # If it has just died, that is found when its answer is read.
+            self.connection.send(item)
 
     def cause_of_death(self) -> str:
         self.process.join()
@@ -92,20 +114,37 @@ class _Worker:
         return f"its worker process died ({cause})"
 
     def stop(self) -> None:
+        """Let it remove its temporary files, and then end it and all that it started."""
+        if self.process.pid and _terminate_group(self.process.pid):
+            self.process.join(_SECONDS_TO_TIDY)
         self.process.kill()
         self.process.join()
         self.connection.close()
 
 
+def _terminate_group(leader: int) -> bool:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGTERM)
+            return True
+    return False
+
+
 def _serve(task: Callable[[Item], Result], connection: "Connection") -> None:
-    # Ctrl-C reaches the whole process group; the parent alone answers it.
+    # The parent alone answers Ctrl-C. It then signals this worker's group, which TeX is in too.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    while True:
-        connection.send(task(connection.recv()))
+    with suppress(KeyboardInterrupt, EOFError, BrokenPipeError):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if sys.platform != "win32":
+            os.setpgid(0, 0)
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
+        while True:
+            connection.send(task(connection.recv()))
 
 
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
+        if _terminate_group(os.getpid()):
+            time.sleep(_SECONDS_TO_TIDY)
         os._exit(1)

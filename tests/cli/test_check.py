@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from derivations.cli import app
+from derivations.cli.commands import app
 
 MANUAL = Path(__file__).parents[2] / "docs/checking.md"
 TRUE = "Let $a$ be a real number. Then\n\\[ (a+1)^2 = a^2 + 2a + 1 \\]\n"
@@ -70,3 +70,18 @@ def test_help_imports_no_mathematics():
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "check" in run.stdout
     assert not re.search(r"\b(sympy|numpy|lark)\b", run.stderr)
+
+
+def test_a_loop_of_links_is_one_files_error(derive):
+    Path("loop").symlink_to("loop")
+    result = derive("check -j 1 loop/a.tex true.tex --report loop/page.html")
+    assert (result.exit_code, type(result.exception)) == (2, SystemExit)
+    assert "1 proved" in result.stdout
+
+
+@pytest.mark.parametrize("output", ["text", "json", "github"])
+def test_a_document_gives_no_command_to_a_github_log(derive, output):
+    Path("::debug::.tex").write_text(TRUE.replace("2a", "3a").rstrip() + " % ##[debug]")
+    said = derive(f"check ::debug::.tex --format {output}").stdout
+    assert "[debug]" in said
+    assert not re.search(r"##\[|^\s*::debug", said, re.MULTILINE)

@@ -10,7 +10,9 @@ from derivations.reader.source import Span
 
 
 def as_json(reports: Sequence[Report]) -> str:
-    return json.dumps({"files": [_file(report) for report in reports]}, indent=1)
+    text = json.dumps({"files": [_file(report) for report in reports]}, indent=1)
+    # The same value, spelt so that a GitHub Actions log does not take it for a command.
+    return text.replace("##[", r"#\u0023[")
 
 
 def _file(report: Report) -> dict[str, object]:

@@ -12,10 +12,13 @@ VERDICTS: tuple[VerdictName, ...] = ("wrong", "proved", "tested", "given", "unch
 SIDES = ("left", "right")
 # Control characters drive terminals, and direction marks make a line read as another.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# GitHub Actions obeys `::name::` at the start of any line of a log, and `##[name]` anywhere in one.
+_LOG_COMMAND = re.compile(r"(?<=#)#(?=\[)|(?<!\S):(?=:[A-Za-z])")
 
 
 def printable(text: str) -> str:
     """A user's text made harmless, character for character so that columns stay."""
+    text = _LOG_COMMAND.sub("\ufffd", text)
     return _UNSAFE.sub(lambda match: " " if match[0] in "\t\n" else "\ufffd", text)
 
 
