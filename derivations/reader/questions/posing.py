@@ -1,41 +1,28 @@
-"""What is to be derived: one expression with its hypotheses, or each `= ?` of a document."""
+"""One formula, read in a scope, as a term with its hypotheses."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import premises, reports
+from derivations.reader.checking import reports
 from derivations.reader.checking.claims import Claim, value
-from derivations.reader.checking.document import LOOKAHEAD, Walk
 from derivations.reader.meaning import Interpreter
-from derivations.reader.passages import Sentence
-from derivations.reader.scope import Fact, Scope
+from derivations.reader.questions.places import extent, place_of
+from derivations.reader.scope import Scope
 from derivations.reader.shaping import Problem, View, gather, problems
 from derivations.reader.source import (
-    Formula,
-    Source,
     Span,
-    Token,
-    Unreadable,
-    read_expression,
-    read_phrase,
-    read_text,
-    spell,
 )
-from derivations.reader.syntax.chains import Chain, Side, chains
-from derivations.reader.syntax.tree import Node, UnreadableError
+from derivations.reader.syntax.chains import Chain, Side
+from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
-from derivations.terms.notation import GREEK
 
-_BLANK = re.compile(r"\{? ?\?+ ?\}?")
 _USUALLY_RANDOM = frozenset([*"xyzXYZ", r"\epsilon", r"\varepsilon"])
-_COMPARISONS = ("=", "<", "<=", ">", ">=")
+COMPARISONS = ("=", "<", "<=", ">", ">=")
 
 
 class QuestionError(Exception):
@@ -55,139 +42,10 @@ class Question:
     variable: Term | None = None
 
 
-@dataclass(frozen=True)
-class Blank:
-    """The question mark of a `= ?`, and what stands before it."""
-
-    span: Span
-    question: Question | QuestionError
-
-
-def read_question(
-    expression: str, assume: Sequence[str] = (), variable: str | None = None, solving: bool = False
-) -> Question:
-    """Unless `solving`, a name before the expression, as in f(w) = …, is passed over."""
-    texts = {"expression": expression, "variable": variable or ""}
-    texts |= {f"--assume {number}": phrase for number, phrase in enumerate(assume, 1)}
-    try:
-        chain = _chain(expression, "expression")
-        unknown = None if variable is None else _chain(variable, "variable").sides[0]
-        phrases = [(phrase, name) for name, phrase in texts.items() if name.startswith("--")]
-        question = _read(chain, _scope(phrases), unknown, solving)
-        if (shape := _unstated_array(question, unknown)) is not None:
-            question = _read(chain, _scope([*phrases, (shape, "variable")]), unknown, solving)
-        ignored = (
-            rf"\text{{nothing from {name}, which was not understood}}" for name in _idle(phrases)
-        )
-        question = replace(question, guessed=(*question.guessed, *ignored))
-        if unknown is not None and question.variable is None:
-            names = sorted({name.name for name in _unknowns(question)})
-            cause = f"{unknown.latex} is not a variable of the expression"
-            raise QuestionError(
-                f"{cause}; it has {', '.join(names) or 'none'}", _extent(unknown.tokens)
-            )
-        return question
-    except QuestionError as error:
-        if error.span is not None:
-            lines = re.split(r"\r\n?|\n", texts.get(error.span.file, ""))
-            error.line = "".join(lines[error.span.line - 1 : error.span.line])
-        raise
-
-
-def blanks(source: Source) -> Iterator[Blank]:
-    """Each `= ?`, read with all that the document has said up to the end of its sentence."""
-    walk = Walk(source, ())
-    sentences = (each for each in walk.passages if isinstance(each, Sentence))
-    asked = {id(each): [b for slot in each.slots for b in _cut(slot.chain)] for each in sentences}
-    remaining = sum(map(len, asked.values()))
-    for at, passage in enumerate(walk.passages):
-        if not remaining:
-            return
-        walk.read(passage, walk.passages[at + 1 : at + 1 + LOOKAHEAD])
-        for left, mark in asked.get(id(passage), ()):
-            remaining -= 1
-            try:
-                yield Blank(mark, _read(Chain([left]), walk.scope))
-            except QuestionError as error:
-                yield Blank(mark, error)
-
-
-def _cut(chain: Chain) -> list[tuple[Side, Span]]:
-    """Take the question marks out of a chain, so that they do not pass for lost definitions."""
-    found, place = [], 0
-    while place < len(chain.signs):
-        side = chain.sides[place + 1]
-        if chain.signs[place].name == "=" and _BLANK.fullmatch(side.latex):
-            found.append((chain.sides[place], side.tokens[0].span.through(side.tokens[-1].span)))
-            del chain.signs[place], chain.sides[place + 1]
-        else:
-            place += 1
-    return found
-
-
-def _chain(text: str, name: str) -> Chain:
-    formula = read_expression(text, name=name)
-    if isinstance(formula, Unreadable):
-        raise QuestionError(formula.reason, formula.span)
-    found = chains(formula.tokens)
-    if not found:
-        raise QuestionError(f"the {name} holds no formula", formula.span)
-    if len(found) > 1 or found[0].lead or found[0].trail.strip():
-        place = _extent(found[-1].sides[0].tokens) if len(found) > 1 else _extent(formula.tokens)
-        raise QuestionError("give one formula, and put each condition in an --assume", place)
-    _cut(found[0])
-    return found[0]
-
-
-def _scope(phrases: Sequence[tuple[str, str]]) -> Scope:
-    assumptions = [read_phrase(phrase, name=name) for phrase, name in phrases]
-    for piece in (piece for assumption in assumptions for piece in assumption.pieces):
-        if isinstance(piece, Unreadable):
-            raise QuestionError(piece.reason, piece.span)
-        for chain in chains(piece.tokens) if isinstance(piece, Formula) else ():
-            for side in (side for side in chain.sides if side.tokens):
-                try:
-                    _ = side.tree
-                except UnreadableError as error:
-                    at = min(error.at or 0, len(side.tokens) - 1)
-                    raise QuestionError(str(error), side.tokens[at].span) from None
-    walk = Walk(read_text("", "expression.tex"), assumptions)
-    for passage in walk.assumptions:
-        before = _facts(walk.scope)
-        walk.read(passage, [])
-        if isinstance(passage, Sentence) and _facts(walk.scope) == before:
-            for slot in passage.slots:
-                _suppose(slot.chain, walk.scope)
-    return walk.scope
-
-
-def _facts(scope: Scope) -> set[Fact]:
-    return {fact for known in scope.names.values() for fact in (*known.facts, *known.definitions)}
-
-
-def _suppose(chain: Chain, scope: Scope) -> None:
-    """A document may leave Σₖ yₖ = 1 to convention, but a question has only its hypotheses."""
-    for sign, left, right in zip(chain.signs, chain.sides, chain.sides[1:], strict=False):
-        if sign.name in _COMPARISONS:
-            with suppress(UnreadableError):
-                relation = Claim(left, sign.name, right).relation(Interpreter(scope))
-                premises.suppose(scope, relation, None, ())
-
-
-def _idle(phrases: Sequence[tuple[str, str]]) -> Iterator[str]:
-    """Which of the phrases leave no trace."""
-    for phrase, name in phrases:
-        known = _scope([(phrase, name)]).names.values()
-        if not any(
-            each.facts or each.definitions or each.form or each.size or each.role for each in known
-        ):
-            yield name
-
-
-def _read(
+def pose(
     chain: Chain, scope: Scope, unknown: Side | None = None, solving: bool = False
 ) -> Question:
-    whole = _extent([token for side in chain.sides for token in side.tokens])
+    whole = extent([token for side in chain.sides for token in side.tokens])
     try:
         scope.indices |= _unbound_indices(_draft(chain, Interpreter(scope), solving), scope)
         reader = Interpreter(scope)
@@ -210,7 +68,7 @@ def _read(
     try:
         _ = term.shape
     except t.ShapeError as error:
-        place = _place_of(error.term, chain.sides) or whole
+        place = place_of(error.term, chain.sides) or whole
         raise QuestionError(f"the shapes do not fit: {error}", place) from None
     question = Question(term, problem.context, _guessed(problem))
     _require_variables(question, chain)
@@ -243,7 +101,7 @@ def _draft(chain: Chain, reader: Interpreter, solving: bool) -> Term:
         return value(reader, sides[0])
     parts = []
     for sign, left, right in zip(signs, sides, sides[1:], strict=False):
-        if sign.name not in _COMPARISONS:
+        if sign.name not in COMPARISONS:
             raise QuestionError("only =, <, ≤, > and ≥ can be solved", sign.span)
         parts.append(Claim(left, sign.name, right).relation(reader))
     return parts[0] if len(parts) == 1 else t.And(tuple(parts))
@@ -326,7 +184,7 @@ def _in_words(guess: str) -> str:
     return r"\ ".join(words)
 
 
-def _unknowns(question: Question) -> list[t.Symbol | t.Family]:
+def unknowns(question: Question) -> list[t.Symbol | t.Family]:
     names = question.context.dependencies(question.term)
     return [n for n in names if not isinstance(n, t.Function) and getattr(n, "kind", "") != "index"]
 
@@ -339,7 +197,7 @@ def _found(wanted: Term, question: Question) -> Term | None:
     if not isinstance(wanted, t.Variable):
         return None
     written = drafts.without_font(drafts.label(wanted))
-    for name in _unknowns(question):
+    for name in unknowns(question):
         variable: Term = name if isinstance(name, t.Symbol) else t.ZERO
         if isinstance(name, t.Family) and isinstance(wanted, t.Member):
             indices = (
@@ -349,20 +207,6 @@ def _found(wanted: Term, question: Question) -> Term | None:
             variable = t.Member(name, tuple(indices))
         if drafts.without_font(str(variable)) == written:
             return variable
-    return None
-
-
-def _unstated_array(question: Question, unknown: Side | None) -> str | None:
-    """The declaration that is meant where w is asked for and only its entries are written."""
-    asked = {str(p.variable) for p in t.walk(question.term) if isinstance(p, t.Derivative)}
-    asked |= set() if unknown is None else {unknown.latex}
-    for name in sorted(_unknowns(question), key=lambda name: name.name):
-        if isinstance(name, t.Family) and name.name in asked and name.size.is_scalar:
-            return (
-                rf"${name.name} \in \mathbb{{R}}^{{"
-                + r" \times ".join(map(str, name.counts))
-                + "}$"
-            )
     return None
 
 
@@ -379,31 +223,4 @@ def _require_variables(question: Question, chain: Chain) -> None:
         }:
             has = ", ".join(sorted(n.name for n in names if getattr(n, "kind", "real") == "real"))
             cause = f"{part.variable} is not a variable of {part.body}; it has {has or 'none'}"
-            raise QuestionError(cause, _place_of(part.variable, chain.sides))
-
-
-def _extent(tokens: Sequence[Token]) -> Span | None:
-    span = tokens[0].span if tokens else None
-    for token in tokens:
-        span = span and span.through(token.span)
-    return span
-
-
-def _letters(latex: str) -> Counter[str]:
-    latex = re.sub(r"\\(operatorname|mathrm|text)\*?\{[^}]*\}|_\{?F\b", "", latex)
-    words = re.findall(r"\\[A-Za-z]+|[A-Za-z]", latex)
-    return Counter(word for word in words if len(word) == 1 or word[1:] in GREEK)
-
-
-def _nodes(node: Node) -> Iterator[Node]:
-    yield node
-    for part in node.parts:
-        yield from _nodes(part)
-
-
-def _place_of(part: Term, sides: Sequence[Side]) -> Span | None:
-    """The shortest stretch of the source that has all the letters of a term."""
-    letters = _letters(str(part))
-    stretches = (side.tokens[n.start : n.stop] for side in sides for n in _nodes(side.tree))
-    fitting = (tokens for tokens in stretches if tokens and letters <= _letters(spell(tokens)))
-    return _extent(min(fitting, key=len, default=()))
+            raise QuestionError(cause, place_of(part.variable, chain.sides))
