@@ -65,6 +65,22 @@ def where_defined(term: Term) -> Iterator[tuple[Term, bool]]:
         yield from where_defined(part)
 
 
+def with_size_bounds(fact: Term) -> list[Term]:
+    """A fact, and the N ≥ d without which XᵀX or Σᵢ xᵢxᵢᵀ has no inverse.
+
+    Stating that spares the judge a long search among sizes at which the fact cannot hold.
+    """
+    if not (isinstance(fact, t.Property) and fact.name in ("invertible", "positive_definite")):
+        return [fact]
+    word, order = monomial(fact.subject).word, fact.subject.shape.rows
+    ranks = [factor.shape.columns for factor in word]
+    match word:
+        case (t.Sum(body, _, t.Range(t.ONE, count)),):
+            ranks += [count] * any(factor.shape.is_column for factor in monomial(body).word)
+    bounds = (rank >= order for rank in ranks if rank != order and isinstance(rank, t.Symbol))
+    return [fact, *bounds]
+
+
 def _ranges(distribution: t.Distribution) -> list[Term]:
     match distribution.name, distribution.parameters:
         case "normal", (_, spread):

@@ -279,7 +279,7 @@ def pullbacks(
                 for j, cell in enumerate(row, 1)
             ]
         case t.Call("diag", (argument,)):
-            share = build.diag(weight)
+            share = _diagonal_of(weight) if t.is_square(weight.shape) else build.diag(weight)
             shares = [(argument, share.T if argument.shape.is_row else share)]
         case t.Call("softmax", (argument,)):
             shares = [(argument, _softmax_pullback(term, weight))]
@@ -296,6 +296,16 @@ def pullbacks(
         case _:
             return None
     return [(part, share) for part, share in shares if varies(part)]
+
+
+def _diagonal_of(matrix: Term) -> Term:
+    """diag(uvᵀ) = u ⊙ v."""
+    parts = monomial(matrix)
+    for place, factor in enumerate(parts.word[:-1], 1):
+        if factor.shape.is_column:
+            column, row = build.multiply(*parts.word[:place]), build.multiply(*parts.word[place:])
+            return t.Mul((parts.scale.term, build.hadamard(column, row.T)))
+    return build.diag(matrix)
 
 
 def _entrywise_share(inner: Term, weight: Term, slope: Term) -> Term:

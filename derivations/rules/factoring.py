@@ -86,7 +86,7 @@ def _around(
     return Monomial(word=left) * monomial(inside) * Monomial(word=right)
 
 
-def factored(term: Term, context: Context) -> Term:
+def factored(term: Term, context: Context, scalars_only: bool = False) -> Term:
     """A sum with its common scalars, and its common factors on the left and right, taken out."""
     parts = monomials(term)
     if len(parts) < 2:
@@ -95,6 +95,8 @@ def factored(term: Term, context: Context) -> Term:
     if all(part.coefficient < 0 for part in parts):
         scale = -scale
     parts = [part * scale**-1 for part in parts]
+    if scalars_only:
+        return (scale * _around(parts, (), (), context)).term
     left = _common_start([part.word for part in parts])
     right = _common_start([part.word[len(left) :][::-1] for part in parts])[::-1]
     return (scale * _around(parts, left, right, context)).term

@@ -117,6 +117,10 @@ def _split_product(
     before, after = replace(fixed, word=word[: places[0]]), Monomial(word=word[places[0] + 1 :])
     if factor == unknown:
         return [(before, after)], []
+    if isinstance(factor, t.Call) and factor.name == "diag" and after.word:
+        (scales,), vector = factor.arguments, after.term
+        if scales.shape.is_column and vector.shape.is_column:
+            return _split(t.Mul((before.term, t.build.diag(vector), scales)), unknown, context)
     if isinstance(factor, t.Hadamard) and factor.shape.is_column:
         held = [part for part in factor.factors if contains(part, unknown)]
         others = [part for part in factor.factors if not contains(part, unknown)]

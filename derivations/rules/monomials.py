@@ -170,7 +170,8 @@ def _numerator(above: list[Term], below: list[Term], has_word: bool) -> list[Ter
         if not any(isinstance(part, t.Div | t.Binder | t.Derivative) for part in t.walk(factor))
     ]
     if not all(map(_is_letter, below)):
-        return above if not has_word and all(isinstance(f, t.Sum) for f in above) else flat
+        totals = (any(isinstance(part, t.Sum) for part in summands(f)) for f in above)
+        return above if not has_word and all(totals) else flat
     bases = [factor.base if isinstance(factor, t.Pow) else factor for factor in above]
     if not has_word and flat == above and all(_is_letter(b) or isinstance(b, t.Add) for b in bases):
         return above

@@ -56,7 +56,10 @@ def square_root(term: Term, context: Context) -> Term:
     number = Fraction(*map(square_part, parts.coefficient.as_integer_ratio()))
     squares = ((b, k / 2) for b, k in parts.scalars if k % 2 == 0 and prove(b >= 0, context))
     outside = Monomial(number, tuple(squares))
-    return (outside * monomial(build.sqrt((parts * outside**-2).term))).term
+    rest = parts * outside**-2
+    if rest.coefficient == 1 and rest.scalars and all(power < 0 for _, power in rest.scalars):
+        return (outside * monomial(build.sqrt((rest**-1).term)) ** -1).term
+    return (outside * monomial(build.sqrt(rest.term))).term
 
 
 def _quadratic_roots(powers: dict[Fraction, Term], context: Context) -> tuple[list[Term], Term]:

@@ -11,8 +11,8 @@ from derivations.rules.monomials import is_zero, monomial
 from derivations.rules.moves import NotApplicable, Rewrite, holds, rule
 from derivations.terms import Context, Sign, Term
 
-_SCALAR_SIGNS: tuple[Sign, ...] = (">", "<", ">=", "<=")
-_MATRIX_SIGNS: tuple[Sign, ...] = ("succ", "prec", "succeq", "preceq")
+_SCALAR_SIGNS: tuple[tuple[Sign, Sign], ...] = ((">", ">="), ("<", "<="))
+_MATRIX_SIGNS: tuple[tuple[Sign, Sign], ...] = (("succ", "succeq"), ("prec", "preceq"))
 
 
 @rule("", reach="whole", tidies=False)
@@ -29,15 +29,14 @@ def decide_sign(term: Term, context: Context) -> Rewrite | None:
 @lru_cache(maxsize=256)
 def sign_against_zero(term: Term, context: Context) -> Sign | None:
     """The strongest sign that is proved or, failing that, passes every sample."""
-    signs = _SCALAR_SIGNS if term.is_scalar else _MATRIX_SIGNS
-    claims = [t.Relation(term, sign, t.ZERO) for sign in signs]
-    # Sampling is the quicker way to fail. It misses the few points where a term is zero, so it
-    # gives no strict sign once a weak one is proved.
-    likely = [claim for claim in claims if plausible(claim, context)]
-    for test in (prove, holds):
-        for claim in likely:
-            if test(claim, context):
-                return claim.sign
+    for strict, weak in _SCALAR_SIGNS if term.is_scalar else _MATRIX_SIGNS:
+        strictly, weakly = (t.Relation(term, sign, t.ZERO) for sign in (strict, weak))
+        # Sampling is the quicker way to fail.
+        if not (plausible(weakly, context) and holds(weakly, context)):
+            continue
+        # It misses the few points where a term is zero, so it cannot sharpen what is proved.
+        test = prove if prove(weakly, context) else holds
+        return strict if plausible(strictly, context) and test(strictly, context) else weak
     return None
 
 

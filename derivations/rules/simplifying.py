@@ -9,7 +9,7 @@ from itertools import groupby
 from derivations import terms as t
 from derivations.rules.entries import use_unit_vectors
 from derivations.rules.entrywise import entrywise_expanded, join_diagonals
-from derivations.rules.expanding import expand_log, expanded
+from derivations.rules.expanding import distributed, expand_log, expanded
 from derivations.rules.factoring import (
     factored,
     factored_in_groups,
@@ -19,7 +19,7 @@ from derivations.rules.factoring import (
 )
 from derivations.rules.linearity import pull_constants, sift
 from derivations.rules.matrices import cancel_inverses, count_ones, use_orthogonality
-from derivations.rules.monomials import UNIT, Monomial, monomial, monomials, shortest, size
+from derivations.rules.monomials import UNIT, Monomial, monomial, monomials, shortest, size, total
 from derivations.rules.moves import NotApplicable, Rule, rule
 from derivations.rules.tidy import tidy, tidy_node
 from derivations.terms import Context, Term
@@ -64,6 +64,17 @@ def _over_one_denominator(term: Term, context: Context) -> Term:
     return result.term
 
 
+def _cancelled_into_bracket(term: Term, context: Context) -> Term:
+    """(1/c)(u − (a/c²) v) in place of (1/c²)(c u − (a/c) v), as the quotient rule leaves it."""
+    parts = monomial(term)
+    if len(parts.word) != 1 or not isinstance(bracket := parts.word[0], t.Add):
+        return term
+    below = {base for base, power in parts.scalars if power < 0}
+    if not any(b in below and k > 0 for part in monomials(bracket) for b, k in part.scalars):
+        return term
+    return factored(total(distributed(term, context, bracket.__eq__), term.shape, context), context)
+
+
 @lru_cache(maxsize=1 << 10)
 def _shortest(term: Term, context: Context) -> Term:
     """The shortest of a few forms of one node, whose parts are already short."""
@@ -71,11 +82,13 @@ def _shortest(term: Term, context: Context) -> Term:
         return term
     if not any(isinstance(part, t.Add) for part in t.walk(term)):
         return term
+    term = _cancelled_into_bracket(term, context)
     best = factored(term, context)
     words = {part.word for part in monomials(term)}
     # A vector that every summand ends with comes out, however little that saves.
     best = best if len(words) == 1 and words != {()} else shortest(term, best)
-    best = term if _identities(best) > _identities(term) else best
+    if _identities(best) > _identities(term):
+        best = shortest(term, factored(term, context, scalars_only=True))
     try:
         forms = _rearranged(term, context) if size(term) <= _LONGEST_REARRANGED else []
     except NotApplicable:
@@ -126,14 +139,20 @@ def simplified(term: Term, context: Context) -> Term:
 
 
 def _with_powers(term: Term) -> Term:
-    """A² in place of AA."""
+    """A² in place of AA, and A⁻² in place of A⁻¹A⁻¹."""
     term = t.map_children(term, _with_powers)
     if not isinstance(term, t.Mul):
         return term
-    runs = [(factor, len(list(run))) for factor, run in groupby(term.factors)]
-    if not any(count > 1 and isinstance(factor, t.Variable) for factor, count in runs):
-        return term
-    return t.build.multiply(*(factor if count == 1 else factor**count for factor, count in runs))
+    factors: list[Term] = []
+    for factor, run in groupby(term.factors):
+        match factor, len(list(run)):
+            case t.Pow(base, t.Neg(t.ONE)), count if count > 1:
+                factors.append(base**-count)
+            case t.Symbol() | t.Member() | t.Transpose(t.Symbol()), count if count > 1:
+                factors.append(factor**count)
+            case _, count:
+                factors += [factor] * count
+    return term if len(factors) == len(term.factors) else t.build.multiply(*factors)
 
 
 @rule("simplify", reach="whole", tidies=False)

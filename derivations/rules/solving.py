@@ -260,6 +260,9 @@ def divide_out(term: Term, context: Context, unknown: Term) -> Rewrite | None:
     if solved.is_scalar:
         solved = shortest(solved, simplified(solved, context))
         solved = _with_positive_logarithm(solved, context)
+    else:
+        opened = cancel_inverses.rewrite(expanded(solved, context), context)
+        solved = shortest(solved, positive_first(opened), ratio=0.7)
     return Rewrite(replace(scaled[0], left=kernel, right=solved), reason, conditions)
 
 

@@ -55,6 +55,8 @@ def tidy_node(term: Term, context: Context) -> Term:
             return _entrywise_product(term)
         case t.Pow(base, exponent) if (root := _rational_power(base, exponent)) is not None:
             return root
+        case t.Neg(t.Add((t.Neg(), *_)) as bracket):
+            return total((-part for part in monomials(bracket)), term.shape, context)
         case t.Mul() | t.Neg() | t.Div() | t.Pow():
             parts = monomial(term)
             return parts.term if parts.coefficient else zero(term.shape)
@@ -171,6 +173,8 @@ def _call(term: t.Call) -> Term:
             return inner
         case ("trace" | "det" | "diag", _) if argument.is_scalar:
             return argument
+        case ("trace" | "det", t.Transpose(operand)):
+            return replace(term, arguments=(operand,))
         case ("trace", t.Identity(order)):
             return order
         case ("det", t.Identity()):

@@ -32,7 +32,7 @@ from derivations.rules.moves import (
     rule,
     tactic,
 )
-from derivations.rules.simplifying import simplify
+from derivations.rules.simplifying import simplified, simplify
 from derivations.rules.substitution import evaluate_at, unfold
 from derivations.terms import Context, Step, Term
 
@@ -80,6 +80,15 @@ def open_tasks(term: Term, context: Context) -> Term | None:
     return meaning if meaning is not None and unfinished(meaning) is not None else None
 
 
+@rule("by definition", reach="whole", tidies=False)
+def unfold_to_cancel(term: Term, context: Context) -> Term | None:
+    """Names are written out where they then cancel against the rest of the line."""
+    opened = unfold.rewrite(term, context)
+    if opened == term:
+        return None
+    return opened if size(simplified(opened, context)) < size(simplified(term, context)) else None
+
+
 _INTEGRATION = (
     information_as_integral,
     convolve_gaussians,
@@ -115,9 +124,8 @@ def _worked(line: Term, context: Context) -> Iterator[Step]:
                 break
         else:
             break
-    yield from in_turn(
-        line, context, *[unfold] * (line == start), use_stated_values, *endings, as_column
-    )
+    opening = unfold if line == start else unfold_to_cancel
+    yield from in_turn(line, context, opening, use_stated_values, *endings, as_column)
 
 
 @tactic

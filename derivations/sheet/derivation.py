@@ -7,7 +7,7 @@ from typing import Self
 
 from derivations import rules
 from derivations import terms as t
-from derivations.rules.curvature import interval_of
+from derivations.rules.curvature import interval_of, with_size_bounds
 from derivations.rules.gaussians import normalised
 from derivations.rules.linear_forms import linear_form
 from derivations.rules.moves import Unproved, listing
@@ -46,7 +46,7 @@ class Derivation(Chain):
                     raise ScriptError(cause, self.result) from None
                 if not rules.is_possible(need, record.context):
                     raise ScriptError(f"{error}, which cannot hold", self.result) from None
-                record.context = record.context.assume(need)
+                record.context = record.context.assume(*with_size_bounds(need))
             else:
                 return self
 

@@ -121,13 +121,13 @@ class Optimiser:
                 continue
             if holds(need, self._context):
                 if self.assuming and t.names_in(need):
-                    self.record.context = self._context.assume(need)
+                    self.record.context = self._context.assume(*curvature.with_size_bounds(need))
             elif isinstance(fact, Relation) and self._is_closed(fact):
                 beyond = holds(Relation(fact.right, fact.sign, point), self._context)
                 clip = build.maximum if fact.sign == ">=" else build.minimum
                 clipped = fact.right if beyond else clip(clipped, fact.right)
             elif self.assuming and self._is_open(fact) and rules.is_possible(need, self._context):
-                self.record.context = self._context.assume(need)
+                self.record.context = self._context.assume(*curvature.with_size_bounds(need))
             else:
                 cause = f"the stationary point is not known to meet the hypothesis {fact}"
                 raise ScriptError(cause, build.equal(self.variable, point))

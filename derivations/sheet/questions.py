@@ -83,14 +83,19 @@ def _assumed(record: Record, stated: Context) -> tuple[Term, ...]:
         used = (*step.step.conditions, *step.judgement.assumed)
         added += [fact for fact in used if fact not in step.context.facts]
     known, found = stated.assume(*record.context.definitions.values()), []
-    for fact in dict.fromkeys(added):
-        match fact:
-            case Relation(t.Pow(base, t.Number()), "!=", t.ZERO):
-                fact = Relation(base, "!=", t.ZERO)
+    for fact in dict.fromkeys(part for whole in added for part in _factor_by_factor(whole)):
         if fact not in known.facts and t.names_in(fact) and not prove(fact, known):
             known = known.assume(fact)
             found.append(fact)
     return tuple(found)
+
+
+def _factor_by_factor(fact: Term) -> list[Term]:
+    """2ab² ≠ 0 says that a ≠ 0 and b ≠ 0."""
+    match fact:
+        case Relation(product, "!=", t.ZERO) if product.is_scalar:
+            return [Relation(base, "!=", t.ZERO) for base, _ in monomial(product).scalars]
+    return [fact]
 
 
 @dataclass(frozen=True)

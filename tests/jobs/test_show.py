@@ -46,7 +46,11 @@ NORMAL = r"x \sim \mathcal{N}(\mu, \sigma^2)"
         (r"\mathbb{E}[a x]", [r"\mathbb{E}[x] = m"], "a m"),
         (r"\int_{-\infty}^\infty e^{-a x^2} \, dx", ["a > 0"], "√(π/a)"),
         (r"\min_x (x^2 - 2 a x)", [], "-a²"),
+        (r"\frac{d}{dx} \log g(x)", ["g(x) = a e^{b x}", "a > 0"], "b"),
         ("x^2 = 4", [], "x = -2 or x = 2"),
+        (r"\nabla_b (y - Xb)'(y - Xb)", [DATA], "-2 Xᵀ (y - X b)"),
+        (r"\nabla_w \frac{w^\top a}{\|w\|}", POINTS[:1], "(1/‖w‖) (a - (wᵀ a/‖w‖²) w)"),
+        (r"\frac{d}{ds} [b^\top (A + s I)^{-1} b]", [DEFINITE, "s > 0"], "-bᵀ (A + s I)⁻² b"),
     ],
 )
 def test_results(expression, assume, result):
@@ -75,6 +79,20 @@ def test_results(expression, assume, result):
             "1/2 log ((1 - ε)/ε)",
         ),
         ("(x - a)^2", {"minimize": "x"}, [r"x \geq 0"], "max(a, 0)"),
+        (r"k \log \pi + m \log(1 - \pi)", {"maximize": r"\pi"}, ["k > 0", "m > 0"], "k/(k + m)"),
+        (r"\frac{1}{s} + n s", {"minimize": "s"}, ["s > 0", "n > 0"], "1/√n"),
+        (
+            r"g^\top x + \frac{1}{2 c} (x - z)^\top A (x - z)",
+            {"minimize": "x"},
+            [DEFINITE, "c > 0"],
+            "z - c A⁻¹ g",
+        ),
+        (
+            r"\|y - \operatorname{diag}(w) x\|^2 + \|w\|^2",
+            {"minimize": "w"},
+            POINTS[:1],
+            "(diag(x) diag(x) + I)⁻¹ diag(x) y",
+        ),
         ("3x^4 - 4x^3 - 12x^2", {"minimize": "x"}, [], "2"),
         (r"\|w\|^2", {"minimize": "w"}, [DATA, "X has full row rank", "Xw = y"], "Xᵀ (X Xᵀ)⁻¹ y"),
     ],
@@ -112,6 +130,18 @@ def test_a_result_that_the_judge_refutes_is_withheld(monkeypatch):
     assert "is false" in shown.answer.failure.cause
 
 
+def test_a_bounded_pi_is_a_variable():
+    shown = show(r"\frac{d}{dx} [\pi x^2]", assume=[r"0 < \pi < 1"])
+    assert "def result(pi, x)" in shown.numpy
+
+
+def test_an_assumed_inverse_brings_the_sizes_that_it_needs():
+    shapes = [DATA, r"B \in \mathbb{R}^{k \times m}", r"W \in \mathbb{R}^{d \times k}"]
+    shown = show(r"\|X W B - C\|_F^2", assume=shapes, minimize="W")
+    assert {r"N \geq d", r"m \geq k"} <= set(shown.assumed)
+    assert all(step.judgement.holds for step in shown.answer.steps)
+
+
 def test_what_is_assumed_or_ignored_is_said():
     shown = show(r"\|Xw - y\|^2", assume=[DATA, "y is splendid"], minimize="w")
     assert r"X^{\top} X \text{ is invertible}" in shown.assumed
@@ -126,6 +156,8 @@ def test_what_is_assumed_or_ignored_is_said():
         (r"\nabla_v \|Xw\|^2", {"assume": [DATA]}, "v", "not a variable"),
         (r"\|Xw\|^2", {"minimize": "v"}, "v", "it has X, w"),
         ("x^2", {"minimize": "x", "assume": ["x > (0"]}, "(", "never closed"),
+        (r"\nabla_w w^\top X w", {"assume": [DATA, POINTS[0]]}, r"w^\top X w", "cannot multiply"),
+        (r"\frac{1}{2 x + 1", {"minimize": "x"}, "{", "never closed"),
         ("x^2 =", {"solve": "x"}, "=", "side"),
     ],
 )
