@@ -134,7 +134,14 @@ def test_watch_rebuilds_on_save_and_survives_a_faulty_one(tmp_path):
     script, tex = tmp_path / "squares.py", tmp_path / "output" / "squares.tex"
     script.write_text(OPENING + "undefined_name")
     command = [sys.executable, "-m", "derivations", "build", "squares.py", "--watch"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as watcher:
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background job ignores Ctrl-C, and so would this, for ever.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as watcher:
         try:
             assert "NameError" in watcher.stderr.readline()
             script.write_text(OPENING + GOOD)
