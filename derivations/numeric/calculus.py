@@ -109,7 +109,8 @@ def _differences(function: Integrand, point: Array, directions: Array, scope: Sc
     step = _STEPS[numbers.level]
     scope.worlds.note_error(step * step * 1e3)
     moves = np.concatenate([directions, -directions, 0 * directions[:1]]) * step
-    inner = replace(scope.widened(len(moves)).guard(), perturbed=True)
+    steps = 1.0 if scope.is_summed else scope.step * step
+    inner = replace(scope.widened(len(moves)).guard(), perturbed=True, step=steps)
     points = point + scope.along(numbers.array(moves))
     values = scope.spread(function(inner, points), len(moves))
     centre = values[-1]

@@ -73,6 +73,8 @@ class Scope:
     guarded: bool = False
     """Whether an undefined value may go unused, as in a case that does not apply."""
     perturbed: bool = False
+    step: float = 1.0
+    """The product of the steps of the derivatives that directly enclose it."""
     known: dict[Term, Array] = field(default_factory=dict)
 
     @property
@@ -135,7 +137,14 @@ class Scope:
         return value if len(value) == count else np.broadcast_to(value, (count, *value.shape[1:]))
 
     def guard(self) -> Scope:
-        return self if self.guarded else replace(self, guarded=True, known={})
+        if self.guarded and self.step == 1:
+            return self
+        return replace(self, guarded=True, step=1.0, known={})
+
+    @property
+    def is_summed(self) -> bool:
+        """Whether it is inside an integral or a series, whose tails are meant to fade."""
+        return self.guarded and self.depth > 1 and self.step == 1
 
     def bind(self, variable: Term, value: Array) -> Scope:
         if isinstance(variable, Symbol):
@@ -170,10 +179,11 @@ class Scope:
 
     def watch(self, distance: Callable[[], Array]) -> None:
         """Note how far a value is from its limit. Only an accusation needs to know."""
-        summed = self.guarded and self.depth > 1
-        if self.numbers == FINEST and not summed:
+        if self.numbers == FINEST and not self.is_summed:
             nearest = np.fmin.reduce(abs(rough(distance())), axis=None, initial=1.0)
-            self.worlds.nearest = min(self.worlds.nearest, float(nearest))
+            # A difference loses the digits of its step too, which counts only near a limit.
+            nearest = float(nearest) * (self.step if nearest < 1e-20 else 1)
+            self.worlds.nearest = min(self.worlds.nearest, nearest)
 
     def moderate(self, term: Term, value: Array) -> Array:
         """A constant must be of a size that the precise numbers can add to 1."""

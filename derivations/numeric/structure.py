@@ -176,9 +176,22 @@ class Structure:
                 if not (isinstance(term, t.Binder) and term.variable in t.names_in(kink)):
                     yield kink
 
+    def _may_vanish(self, term: t.Term) -> list[t.Term]:
+        """Its factors but the exponentials, whose underflow would pass for a root."""
+        match self._opened(term):
+            case t.Mul(factors) if all(factor.is_scalar for factor in factors):
+                return [kept for factor in factors for kept in self._may_vanish(factor)]
+            case t.Div(above):
+                return self._may_vanish(above)
+            case t.Call("exp") | t.Pow(t.EULER) | t.Density():
+                return []
+        return [term]
+
     def _own_kinks(self, term: t.Term) -> list[t.Term]:
         match term:
-            case t.Call("abs" | "sign" | "relu" | "sqrt", (argument,)) | t.Norm(argument):
+            case t.Call("sqrt", (argument,)):
+                return self._may_vanish(argument)
+            case t.Call("abs" | "sign" | "relu", (argument,)) | t.Norm(argument):
                 return [argument]
             case t.Call("maximum" | "minimum", arguments):
                 return [difference(a, b) for a, b in combinations(arguments, 2)]

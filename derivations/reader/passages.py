@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from derivations.reader.source import Assume, Boundary, Formula, Piece, Prose, Token, Unreadable
-from derivations.reader.syntax.chains import Chain, chains, continued, is_continuation
+from derivations.reader.syntax.chains import Chain, Side, chains, is_continuation
+from derivations.reader.syntax.lexer import text_at
 
 SLOT = re.compile(r"⟦(\d+)⟧")
 SLOTS_LIMIT = 60
@@ -143,17 +144,11 @@ class _Writer:
         )
         if is_first and earlier and adjacent and display == earlier.display and not chain.arrow:
             whole = earlier.chain
-            opens = chain.sides[0].tokens[:1] and (
-                not chain.signs or chain.sides[0].tokens[0].text == "+"
-            )
-            if not chain.sides[0].tokens or (
-                opens and whole.signs and is_continuation(whole.sides[-1], chain.sides[0])
-            ):
-                whole.sides[-1:] = [
-                    continued(whole.sides[-1], chain.sides[0]) if opens else whole.sides[-1],
-                    *chain.sides[1:],
-                ]
-                whole.signs += chain.signs
+            first = chain.sides[0]
+            is_open = is_continuation(whole.sides[-1], Side(()))
+            goes_on = whole.signs and (not chain.signs or text_at(first.tokens, 0) == "+")
+            if not first.tokens or is_open or (goes_on and is_continuation(whole.sides[-1], first)):
+                whole.extend(chain.sides, chain.signs)
                 whole.trail += chain.trail
                 return
         slot = Slot(chain, display)
@@ -165,6 +160,8 @@ class _Writer:
         ):
             self.last.chain.trail += " for"
         if earlier and not chain.sides[0].tokens and not chain.arrow and (display or adjacent):
+            if earlier.chain.signs and not earlier.chain.sides[-1].tokens:
+                del earlier.chain.sides[-1], earlier.chain.signs[-1]
             chain.sides[0], slot.continues = earlier.chain.sides[-1], True
         if self.last and adjacent and not chain.aside:
             self.last.following = slot

@@ -66,6 +66,10 @@ class Scope:
     sentence: int = 0
     prepared: str = ""
     """A word such as "centred" that this section uses of things it does not name."""
+    unread_chance: str = ""
+    """Words of this section that state a moment or an independence, and gave no fact."""
+    added: list[Term] = field(default_factory=list)
+    """The facts that the present sentence has stated."""
     talk: set[str] = field(default_factory=set)
     """The words of this section that speak of constraints, whatever they were said of."""
     values: set[str] = field(default_factory=set)
@@ -156,6 +160,7 @@ class Scope:
         self, statement: Term, lasting: int | None = None, guesses: tuple[str, ...] = ()
     ) -> None:
         fact = self._fact(statement, lasting, guesses)
+        self.added.append(statement)
         for key in drafts.keys(statement):
             facts = self.record(key).facts
             kept = [
@@ -200,6 +205,6 @@ class Scope:
             self.names[key].doubt = self.names[key].tie = ""
         self.touched = set()
         self.section += 1
-        self.prepared = ""
+        self.prepared = self.unread_chance = ""
         self.values, self.indices, self.dimensions = set(), set(), set()
         self.arrays, self.talk, self.varying = set(), set(), ()

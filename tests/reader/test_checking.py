@@ -14,6 +14,28 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"$$ \frac{d}{dz_i} (1 + e^{-z_i}) = \frac{d}{dz_i} 1 + \frac{d}{dz_i} e^{-z_i} $$",
+    r"$$ \int_{-\infty}^\infty \sqrt{e^{-x^2}} dx = \sqrt{2 \pi} $$",
+    r"The signs $a$ and $b$ are conditionally independent given the hidden cause $c$. "
+    r"$$ P(a, b \mid c) = P(a \mid c) P(b \mid c) $$",
+    r"The delay $T$ of a packet is exponentially distributed with rate $r > 0$. $$ E[T] = 1/r $$",
+    r"Take a Bernoulli variable $S$ with success probability $p$. $$ E[S^2] = p $$",
+    r"The reading noise $\xi$ is random. The noise has mean zero and variance $v$. "
+    r"$$ E[\xi^2] = v $$",
+    r"Let $h > 0$, with step size $\eta > 0$. $$ \frac{h}{1 + \eta h} (1 + \eta h) = h $$",
+    r"$$ y[n] = x[n] - x[n-1] $$ $$ \sum_{n=1}^N y[n] = x[N] - x[0] $$",
+    r"Here $\phi$ and $\Phi$ are the density and the distribution function of the standard normal. "
+    r"$$ \int_a^\infty \phi(z) dz = \Phi(-a) $$",
+    r"Let $P$ be a permutation matrix. $$ \|P x\| = \|x\| $$",
+    r"$$ g(y) = \log(1 + y) $$ and back by $$ y = e^{g(y)} - 1 $$",
+    r"$$ f(x) = x^3 $$ $$ 3 x \cdot x = 3 x^2 = f'(x) $$",
+    r"$$ (a + b)^2 = $$ $$ = a^2 + 2ab + $$ $$ + b^2 $$",
+    r"\begin{align} \ln(2a) - \ln 1 &= \ln 2 + \ln a - \ln 1 \\ \because \ln 1 &= 0 \\ "
+    r"&= \ln 2 + \ln a \end{align}",
+    r"We solve $$ 2x = 4 => x = 2 $$",
+    r"$$ \log \mid 2 \Sigma^T \mid = \log \mid 2 \Sigma \mid $$",
+    r"$$ \frac{\partial}{w} w^2 = 2w $$",
+    r"$$ \sigma^2 (a + b) = \sigma^2 a + \sigma^2 b $$",
     r"$$ L(z) = -\sum_k y_k \log \frac{e^{z_k}}{\sum_j e^{z_j}} $$ "
     r"$$ \frac{\partial L}{\partial z_i} = \frac{e^{z_i}}{\sum_j e^{z_j}} - y_i $$",
     r"Let $X$ and $Y$ be independent random variables. Their variances are $a$ and $b$. "
@@ -62,6 +84,14 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"For vectors $u, v \in \mathbb{R}^p$, the polarisation identity reads "
+    r"$$ 4 u^T v = \|u + v\|^2 + \|u - v\|^2 $$",
+    r"Here $a$ is conditionally independent of $b$ given $c$. "
+    r"$$ P(a \mid b) = \sum_c P(c \mid a) P(a \mid c) $$",
+    r"$$ \sum_{n=1}^N (x[n] - x[n-1]) = x[N] + x[0] $$",
+    REALS + r"Provided that nothing overflows, no product exceeds the mean square: "
+    r"$$ 2ab \geq a^2 + b^2 $$",
+    r"Let $x > 0$ and $y = \log x$. $$ 2y = 2 \log x \implies 2 e^y = x^2 $$",
     MATRICES + r"$$ \nabla_x x^T A x = 2 A x $$",
     MATRICES + r"$$ A B = B A^T $$",
     MATRICES + r"$$ \nabla_x y^T x = y $$ $$ \nabla_x x^T x = 2 x^T $$",
@@ -77,6 +107,13 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"$$ -\log 0.245 = 1.406 $$",
+    r"The error $E$ is least here (i.e. $\frac{\partial E}{\partial w} = 0$).",
+    r"$$ f(s) = s^2 + 1/s $$ Next, find the value that achieves $\frac{d}{ds} f(s) = 0$.",
+    r"$$ \unknown \ln(u v) = \ln u + \ln v $$",
+    r"Let $X$ be random and $v > 0$. That thing has variance $v$. $$ \mathrm{Var}(2X) = 4v $$",
+    r"The signs $a$ and $b$ are independent once the cause is known. "
+    r"$$ P(a, b \mid c) = P(a \mid c) P(b \mid c) $$",
     r"$$ L(y, f(x)) = y f(x) $$ With other labels: "
     r"$$ L(y, f(x)) = \frac{1 + y}{2} f(x), \quad y \in \{-1, 1\} $$",
     r"Let $a, b \in \mathbb{R}$ and $G = a^2 + e^b$. When the gap closes, we get $G = \log a$.",
@@ -124,6 +161,7 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"The signs $a$ and $b$ are independent once the cause is known. $$ P(a \mid b) = P(a) $$",
     r"$$ \frac{\partial L}{\partial w} = 0 $$",
     r"$$ \size{a + b} = \size{a} + \size{b} $$",
     r"$$ p(x_t | x_{t-1}) = p(x_t) $$",

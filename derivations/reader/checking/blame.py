@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.checking.readings import Outcome
@@ -17,11 +19,17 @@ from derivations.reader.shaping.models import WEIGHT
 Proof = Literal["nothing", "repair", "firm repair", "plain repair", "impossible"]
 PLAIN_REPAIRS = ("sign", "factor", "operator", "direction")
 """No unread constraint explains why a step should hold both with and without one of these."""
-_LOOSE_REPAIRS = ("term", "name", "function")
+_LOOSE_REPAIRS = ("term", "name", "function", "condition")
 """These can as well undo a fact that was not read."""
 _SUMMARY = re.compile(
     r"(?i)mean|average|number of|count|fraction|proportion|residual|sum|total|inverse"
 )
+_OF_VALUES = re.compile(
+    r"(?i)“(optim|m(in|ax)imi|solution|solves|stationary|converge|root|fixed point|convex|concave|"
+    r"lipschitz|monoton|[a-z]+creasing|bounded|sorted|support vec|sufficient)"
+)
+"""Constraints under which a transpose, an order or a power still matters."""
+_ROUNDING = 0.05
 _ORDER: tuple[Proof, ...] = ("nothing", "repair", "firm repair", "plain repair", "impossible")
 _HINT_WORDS = {
     "symmetric": ("symmet", "defini", "diagon"),
@@ -50,6 +58,13 @@ class Doubt:
             return repair is not None and (self.needs == "repair" or repair not in _LOOSE_REPAIRS)
         return self.needs == "nothing" or (self.needs == "plain repair" and repair in PLAIN_REPAIRS)
 
+    def eased(self) -> Doubt:
+        """With other evidence in hand, a repair of the next looser kind is enough."""
+        place = _ORDER.index(self.needs)
+        return (
+            self if self.needs == "impossible" else replace(self, needs=_ORDER[max(place - 1, 0)])
+        )
+
 
 def gravest(*doubts: Doubt) -> Doubt:
     worst = max((Doubt(), *doubts), key=lambda doubt: _ORDER.index(doubt.needs))
@@ -64,7 +79,10 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
     problem, judgement = outcome.problem, outcome.judgement
     assert problem is not None and judgement is not None
     found = [
-        Doubt("firm repair", f"it fails under our guess that {guess}")
+        Doubt(
+            "impossible" if "unknown command" in guess else "firm repair",
+            f"it fails under our guess that {guess}",
+        )
         for guess in problem.draft.guesses
     ]
     if outcome.reservation:
@@ -78,15 +96,21 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
         found.append(Doubt("impossible", "the text may be saying that this is false"))
     if judgement.clash is not None:
         return gravest(*found, *_of_shapes(problem, judgement.reason))
+    if _is_rounded(outcome):
+        found.append(Doubt("impossible", "the sides agree only roughly, as after rounding"))
     if (
         cue.loose
         and not drafts.has(problem.claim, t.BigO)
+        and outcome.claim.sign == "="
         and getattr(problem.claim, "sign", "") not in ("const", "propto")
     ):
         found.append(
             Doubt("plain repair", "the text speaks of approximating or leaving something out")
         )
-    if scope.prepared:
+    has_data = problem.array_count or any(
+        drafts.has(part, t.Moment, t.Sum) for part in problem.draft.parts
+    )
+    if scope.prepared and has_data:
         found.append(
             Doubt(
                 "plain repair",
@@ -100,6 +124,19 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
         for part in t.walk(problem.claim)
     )
     return Doubt("impossible", doubt.reason) if is_argument and doubt.needs != "nothing" else doubt
+
+
+def _is_rounded(outcome: Outcome) -> bool:
+    assert outcome.problem is not None and outcome.judgement is not None
+    parts = (part for term in outcome.problem.draft.parts for part in t.walk(term))
+    if not any(isinstance(part, t.Number) and "." in str(part) for part in parts):
+        return False
+    example = outcome.judgement.counterexample or {}
+    sides = [example.get("left"), example.get("right")]
+    if not all(isinstance(side, int | float | list) for side in sides):
+        return False
+    left, right = (np.array(side, dtype=float) for side in sides)
+    return bool(abs(left - right).max() <= _ROUNDING * abs(left).max())
 
 
 def doubt_from_hint(outcome: Outcome, scope: Scope, may_be_premise: bool) -> Doubt:
@@ -140,7 +177,7 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
         if known.doubt and key not in draft.definitions:
             found.append(
                 Doubt(
-                    "plain repair",
+                    "firm repair" if _OF_VALUES.match(known.doubt) else "plain repair",
                     f"what is said of {shown(key)} was not understood: {known.doubt}",
                 )
             )
@@ -153,6 +190,13 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
         if isinstance(fact, t.Relation | t.Distributed)
         and (drafts.has(fact, t.Moment, t.Distributed))
         for key in drafts.keys(fact)
+    }
+    # A joint distribution relates all of its variables.
+    tied |= {
+        drafts.key(part)
+        for event in t.walk(claim)
+        if isinstance(event, t.Outcome) and scope.about(event.variable).introduced
+        for part in t.children(event)
     }
     lone = [
         [
@@ -177,7 +221,7 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
     values = {
         drafts.key(part.value)
         for part in t.walk(claim)
-        if isinstance(part, t.Outcome) and scope.is_random(part.variable)
+        if isinstance(part, t.Outcome) and scope.about(part.variable).introduced
     }
     for kin, (key, part) in (left | right).items():
         if key in values:
@@ -260,6 +304,9 @@ def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
         found.append(Doubt("plain repair", "say which distribution each variable has"))
     if is_free and _needs_more_moments(problem):
         found.append(Doubt("impossible", "the stated moments do not fix it: name the distribution"))
+    if scope.unread_chance and drafts.has(problem.claim, t.Moment, t.Probability, t.Entropy):
+        reason = f"it was not understood what “{scope.unread_chance}” is said of"
+        found.append(Doubt("plain repair", reason))
     several = sum(isinstance(fact, t.Random) for fact in problem.draft.facts) > 1
     if several and not is_stated and scope.talk & set(_HINT_WORDS["independent"]):
         found.append(

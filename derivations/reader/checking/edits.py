@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from derivations.reader.meaning.names import is_transpose
-from derivations.reader.meaning.vocabulary import MOMENTS
+from derivations.reader.meaning.vocabulary import MODEL_LAWS, MOMENTS
 from derivations.reader.source import Token
 from derivations.reader.syntax.chains import Side
-from derivations.reader.syntax.tree import Node
+from derivations.reader.syntax.tree import ROUND, Node
 
 Stretch = tuple[Token, ...]
 """Tokens that the author wrote, to be copied as they were typed."""
 Text = str | Stretch
 _CONFUSED = {"sin": "cos", "cos": "sin", "exp": "log", "log": "exp", "max": "min", "min": "max"}
 _CONFUSED |= {"sinh": "cosh", "cosh": "sinh", r"\sum": "prod", r"\prod": "sum", "ln": "exp"}
+_LAWS = MODEL_LAWS | {"q"}
 NAMES_TRIED = 8
 
 
@@ -111,6 +112,10 @@ class _Editor:
             )
         elif node.kind == "sqrt":
             yield self._replace("power", 3, node, self._text(node.inside))
+        if node.base.kind == "name" and node.sub:
+            yield from self._of_member(node)
+        if node.kind == "product":
+            yield from self._of_conditions(node)
         if node.kind == "script":
             yield from self._of_script(node)
             return
@@ -118,10 +123,40 @@ class _Editor:
             if node.base.kind == "command" and part is node.sup and part.inside.kind == "name":
                 sizes = (text for text in self.material.scalars if text[0].text != part.text)
                 yield from (self._replace("index", 0, part.inside, text) for text in sizes)
-            if node.kind == "scripted" and part is node.sub:
+            if (
+                node.base.text in (r"\sum", r"\prod")
+                and part is node.sup
+                and part.inside.kind == "name"
+            ):
+                for step in (" - 1", " + 1"):
+                    yield self._replace("index", 1, part.inside, self._text(part.inside), step)
+            elif node.kind == "scripted" and part is node.sub:
                 yield from self._of_indices(part)
             else:
                 yield from self.within(part, node.kind in ("group", "frac", "sqrt", "row", "list"))
+
+    def _of_member(self, node: Node) -> Iterator[Edit]:
+        """Another letter with another subscript; `within` changes one of the two."""
+        if not node.sup or node.sup.start > node.sub.start:
+            for other, text in self.material.names:
+                if other.sub and other.base != node.base and other.sub != node.sub:
+                    yield Edit("name", 4, node, (Change(node.start, node.sub.stop, (text,)),))
+
+    def _of_conditions(self, product: Node) -> Iterator[Edit]:
+        """One variable more or fewer behind the bar of a probability."""
+        for law, group in pairwise(product.parts):
+            if law.base.text not in _LAWS or not group.is_group(ROUND):
+                continue
+            inside = group.inside
+            is_conditional = "|" in inside.separators
+            for other, text in self.material.names:
+                if other.kind == "name" and other.text not in _LAWS and other not in inside.items:
+                    added = (", " if is_conditional else r" \mid ", text)
+                    yield Edit("condition", 2, group, (Change(inside.stop, inside.stop, added),))
+            first = inside.separators.index("|") if is_conditional else len(inside.items)
+            for before, item in list(pairwise(inside.items))[first:]:
+                if item is inside.items[-1] or before is not inside.items[first]:
+                    yield Edit("condition", 2, item, (Change(before.stop, item.stop),))
 
     def _swap(self, kind: str, node: Node, first: Node, second: Node, rank: int = 2) -> Edit:
         changes = (
@@ -148,6 +183,7 @@ class _Editor:
         for letter in letters:
             if letter.kind == "number":
                 yield from self._of_number(letter)
+                yield self._replace("index", 2, letter, "0")
             others = (
                 text
                 for other, text in self.material.names
@@ -159,7 +195,7 @@ class _Editor:
         if node.text.isdigit() and len(node.text) < 6:
             value = int(node.text)
             for other in dict.fromkeys((2 * value, value // 2, value + 1, value - 1, 1)):
-                if other != value and other >= 0:
+                if other != value and other > 0:
                     yield self._replace("factor", 2, node, str(other))
             yield from (self._replace("term", 4, node, text) for text in self.material.scalars)
 

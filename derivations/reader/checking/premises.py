@@ -38,6 +38,16 @@ def is_circular(scope: Scope, head: Term, body: Term) -> bool:
     return drafts.key(head) in heads.rests_on(scope, body) - drafts.keys(body)
 
 
+def inverts(scope: Scope, head: Term, body: Term) -> bool:
+    """Whether it gets a name back from a function of it, as y = exp(g(y)) does."""
+    calls = (part for part in t.walk(body) if isinstance(part, t.Apply) and scope.is_defined(part))
+    hidden: dict[Term, Term] = {
+        call: t.ONE for call in calls if head in call.arguments and not call.primes
+    }
+    bare = drafts.rewritten(body, lambda part: hidden.get(part, part))
+    return bool(hidden) and head not in t.walk(bare) and not drafts.has(body, t.Derivative)
+
+
 def is_derived(scope: Scope, side: Term) -> bool:
     parts = list(drafts.free_parts(side))
     if isinstance(side, drafts.Chance):
@@ -60,7 +70,10 @@ def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]
     """Why a failing relation may be an equation, a constraint, or a new definition of `head`."""
     left, right = (heads.rests_on(scope, side) for side in (relation.left, relation.right))
     new = {key for key in right - left if not scope.get(key).definitions and "|" not in key}
-    found = []
+    found: list[Doubt] = []
+    if not left and not right:
+        # Nobody assumes an equation between numbers.
+        return found
     if not is_derived(scope, relation.left):
         is_worked = drafts.has(relation.left, t.Moment, t.Binder, t.Density) or drafts.has(
             relation, drafts.Filled
@@ -77,17 +90,24 @@ def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]
     elif not right or (head is not None and new and not is_computed(scope, relation.left)):
         found.append(Doubt("repair", PREMISE))
     for fact in scope.about(head).definitions[-1:] if head is not None else ():
-        old, now = (
-            Counter(map(type, t.walk(body)))
-            for body in (t.children(fact.statement)[1], relation.right)
-        )
-        if (old - now).total() <= 5 and ((now - old).total() <= 6 or new):
+        if _resembles(t.children(fact.statement)[1], relation.right, bool(new)):
             found.append(
                 Doubt(
                     "repair", "it differs from the earlier definition: is it a new one?", _VARIANTS
                 )
             )
     return found
+
+
+def _resembles(first: Term, second: Term, has_new_names: bool) -> bool:
+    """Whether the second is the first with a small change, or with terms of its own added."""
+    old, now = (Counter(map(type, t.walk(body))) for body in (first, second))
+    if (old - now).total() > 5 or ((now - old).total() > 6 and not has_new_names):
+        return False
+    # Nobody multiplies a definition out in order to change it.
+    terms = second.terms if isinstance(second, t.Add) else ()
+    is_expanded = terms and not isinstance(first, t.Add) and not has_new_names
+    return not is_expanded or any(first in t.walk(term) for term in terms)
 
 
 def states_moment(scope: Scope, relation: t.Relation) -> bool:
@@ -225,3 +245,7 @@ def _as_property(relation: t.Relation) -> Term | None:
 
 def is_primed(term: Term) -> bool:
     return isinstance(term, t.Apply) and term.primes > 0
+
+
+def is_zero(term: Term) -> bool:
+    return term == t.ZERO or (isinstance(term, drafts.Filled) and term.kind == "zeros")

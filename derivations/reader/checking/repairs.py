@@ -30,7 +30,7 @@ from derivations.reader.scope import Scope
 from derivations.reader.shaping import Problem
 from derivations.reader.source import Source, Span, Token, spell
 from derivations.reader.syntax.chains import Side, Sign
-from derivations.reader.syntax.tree import Node, UnreadableError
+from derivations.reader.syntax.tree import Node, UnreadableError, scripted
 
 WORK = 16_000
 """The tokens of all the candidates that are tried for one step."""
@@ -138,9 +138,20 @@ def _holds(candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool) 
             return False
         return (
             plausible(problem.claim, problem.context)
+            and not (needs_proof and _vanishes(problem))
             and judge(t.Step(problem.claim), problem.context).holds
         )
     return False
+
+
+def _vanishes(problem: Problem) -> bool:
+    """Many edits make a side zero, and that mends a step only by accident."""
+    claim = problem.claim
+    if not isinstance(claim, t.Relation) or claim.sign != "=":
+        return False
+    if claim.right == t.ZERO or isinstance(claim.right, t.Zeros):
+        return not problem.draft.definitions and drafts.has(claim.left, t.Derivative)
+    return plausible(t.Relation(claim.right, "=", t.ZERO), problem.context)
 
 
 def _unknown_calls(problem: Problem) -> set[str]:
@@ -189,6 +200,7 @@ def _material(outcome: Outcome, side: Side, other: Side, scope: Scope) -> Materi
     sized = [name for name in reached if name.size is not None and not name.size.is_scalar]
     arrays = frozenset(re.split(r"[_^']", name.name)[0] for name in sized)
     names: dict[Node, Stretch] = {}
+    members: dict[Node, Stretch] = {}
     scalars: dict[str, Stretch] = {}
     transpose: Text = r"^\top"
     for written in (other, side):
@@ -197,6 +209,10 @@ def _material(outcome: Outcome, side: Side, other: Side, scope: Scope) -> Materi
             stretch = written.tokens[node.start : node.stop]
             if is_transpose(node.sup) and node.sup.stop == node.stop:
                 transpose = written.tokens[node.sup.start - 1 : node.sup.stop]
+            if node.base.kind == "name" and node.sub and id(node) not in labels:
+                whole = written.tokens[node.start : max(node.base.stop, node.sub.stop)]
+                if not node.sup or node.sup.start > node.sub.start:
+                    members.setdefault(scripted(node.base, node.sub), whole)
             if node.kind == "name" and id(node) in labels:
                 names.setdefault(Node("script", node.text), stretch)
             elif node.kind == "name" and any(
@@ -218,7 +234,7 @@ def _material(outcome: Outcome, side: Side, other: Side, scope: Scope) -> Materi
     terms = [other.tokens[part.start : part.stop] for part in inner]
     return Material(
         list(scalars.values())[:NAMES_TRIED],
-        list(names.items())[: 2 * NAMES_TRIED],
+        [*list(names.items())[: 2 * NAMES_TRIED], *list(members.items())[:NAMES_TRIED]],
         terms,
         arrays,
         transpose,

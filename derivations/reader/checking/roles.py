@@ -96,6 +96,7 @@ class Step:
             named
             and not heads.has_meaning(scope, named[0])
             and not scope.about(named[0]).introduced
+            and not (premises.is_primed(relation.right) and scope.is_defined(relation.right))
         )
         is_new = (
             is_new
@@ -133,7 +134,7 @@ class Step:
             drafts.has(steps.origin, t.Derivative) or premises.is_primed(steps.origin)
         )
         leads_on = self.slot.following is not None and bool(self.slot.following.chain.arrow)
-        is_zero = relation.right == t.ZERO or getattr(relation.right, "kind", "") == "zeros"
+        is_zero = premises.is_zero(relation.right)
         is_last = self.sign is self.slot.chain.signs[-1]
         if (
             self.sign.imposed
@@ -178,6 +179,8 @@ class Step:
         if self._opens_equivalence() and not (named and premises.is_new(scope, *named)):
             steps.impose(relation)
             return self._given("one side of an equivalence")
+        if named and self.slot.display and premises.inverts(scope, *named):
+            named = None
         outcome = None if named and premises.is_new(scope, *named) else self.trials.decide(claim)
         if outcome is not None and outcome.holds:
             if self.slot.display and outcome.reading.view.passing and steps.follows_condition:
@@ -245,10 +248,16 @@ class Step:
         """A relation that is no identity, and that nothing announces as a premise."""
         scope, concludes = self.scope, self.cue.mood == "concludes" or bool(self.slot.chain.arrow)
         doubts = premises.doubts(scope, relation, named[0] if named and not concludes else None)
-        if self._leads_on:
+        if self._leads_on and not self.slot.chain.arrow:
             doubts.append(Doubt("firm repair", PREMISE))
+        is_slope = drafts.has(relation.left, t.Derivative) or premises.is_primed(relation.left)
+        if is_slope and premises.is_zero(relation.right) and self.claim.sign == "=":
+            return self._condition(relation)
         problem = outcome.problem
         is_stated = problem is not None and all(map(problem.is_declared, problem.names))
+        if self.slot.chain.arrow and self.steps.follows_identity:
+            # What follows from an identity is one too.
+            doubts = [] if is_stated else [Doubt("repair", PREMISE)]
         if not is_stated and not premises.is_derived(scope, relation.left):
             doubts.append(Doubt(without=frozenset({"scale"})))
         result = self.settle(outcome, *doubts, opens=True)
@@ -256,7 +265,9 @@ class Step:
             self.steps.follows_condition = False
         elif named and outcome.error is None:
             heads.define(scope, *named, self.cue.words, None, ("an unchecked formula is right",))
-        elif self._leads_on or (self.cue.to_zero and outcome.refuted):
+        elif (self._leads_on and not self.slot.chain.arrow) or (
+            self.cue.to_zero and outcome.refuted
+        ):
             return self._condition(relation)
         else:
             premises.suppose(scope, relation, CONDITION, self.reader.guesses)

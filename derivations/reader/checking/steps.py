@@ -44,6 +44,8 @@ class Steps:
         self.slopes: list[Earlier] = []
         """The latest derivatives, each set to zero."""
         self.follows_condition = False
+        self.follows_identity = False
+        """Whether the chain before held by itself."""
         self.faulty: Term | None = None
         """The last consequence that was called wrong."""
         self.last: dict[Side, Result] = {}
@@ -94,6 +96,9 @@ class Steps:
             elif sign.name in _JUDGED and (claim.left.tokens or claim.right.tokens):
                 yield Finding(sign.span, "unchecked", "a side of this relation is missing")
         self._learn(slot, cue, results)
+        self.follows_identity = not self.follows_condition and any(
+            result.outcome is not None and result.outcome.holds for result in results[-1:]
+        )
 
     @contextmanager
     def provided(self, proviso: Slot | None) -> Iterator[None]:

@@ -77,6 +77,8 @@ class Trials:
         ):
             return Result(reports.undecided(sign.span, outcome), outcome)
         doubt = blame.gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
+        if doubt.needs not in ("nothing", "impossible") and self._is_detour(outcome, ahead):
+            doubt = doubt.eased()
         mending = (
             None
             if doubt.needs == "impossible"
@@ -84,11 +86,8 @@ class Trials:
                 outcome, sign, self.scope, self.source, opens, doubt, self.started + REPAIR_SECONDS
             )
         )
-        is_confirmed = (
-            doubt.needs == "repair" and mending is None and self._is_detour(outcome, ahead)
-        )
         kind = mending.kind if mending else None
-        is_met = doubt.is_met(kind) or is_confirmed
+        is_met = doubt.is_met(kind)
         if is_met and kind not in blame.PLAIN_REPAIRS:
             hinted = blame.doubt_from_hint(
                 outcome, self.scope, any(doubt.reason == PREMISE for doubt in doubts)

@@ -42,7 +42,7 @@ def derivative(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, in
         above, below, node = tuple(factors[at:slash]), tuple(factors[slash + 1 : end]), EMPTY
     else:
         return None
-    if above[0].text == r"\partial" and len(above) > 1 and not _is_d(below[0]):
+    if above[0].text == r"\partial" and not _is_d(below[0]):
         reader.guess("the denominator has lost its ∂")
         below = (above[0], *below)
     if not (_is_d(above[0]) and _is_d(below[0]) and len(below) > 1):

@@ -172,6 +172,8 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
             if role == "normal_cdf" and (sup.text not in ("", "-1", "2") or scope.is_array(key))
             else role
         )
+        if role == "sigmoid" and sup.text == "2" and group.inside.kind == "sum":
+            role = role if reader.prefers("σ² is a function") else ""
     if (
         key in (r"\phi", r"\varphi")
         and not (role or known.definitions or known.form)

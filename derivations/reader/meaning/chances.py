@@ -201,7 +201,7 @@ def _moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] 
             group.base.is_group(SQUARE) or evident or (rounded and _is_random(reader, group))
         ):
             kind = words.MOMENT_LETTERS[base.text]
-    if kind is None:
+    if kind is None or (len(factors) == 1 and base.kind == "word"):
         return None
     given: Events = ()
     if group and not (kind == "expectation" and _continues(factors, at + 2, group)):
@@ -374,6 +374,10 @@ def _entropy(reader: Interpreter, node: Node, group: Node) -> Term | None:
         return t.Add((_entropy_of(left, given), t.Neg(_entropy_of(left, right + given))))
     if name not in ("H", r"\mathbb{H}", r"\mathcal{H}"):
         return None
+    first = inside.items[0].factors[0]
+    is_parameter = drafts.bare_letter(first.base.text) in (r"\theta", r"\beta", "w")
+    if is_parameter and not reader.scope.is_random(t.Symbol(first.base.text)):
+        return None
     if not known.introduced:
         reader.guess(f"{name} is the entropy")
     if all(_law(reader, item.factors[0]) for item in inside.items) and "|" not in inside.separators:
@@ -381,6 +385,10 @@ def _entropy(reader: Interpreter, node: Node, group: Node) -> Term | None:
         if len(laws) == 2:
             return t.Add((t.Entropy(laws[0]), t.Divergence(laws[0], laws[1])))
         return t.Entropy(laws[0])
+    own = reader.scope.get(inside.text) if inside.kind == "name" else known
+    if own.definitions and len(own.parameters) == 1 and isinstance(own.parameters[0], t.Variable):
+        mass, variable = reader.term(inside), own.parameters[0]
+        return t.Neg(t.Sum(t.Mul((mass, t.Call("log", (mass,)))), variable, t.Support(variable)))
     subject, condition = split(inside, "|")
     if not all(item.base.kind == "name" or item.kind == "relation" for item in inside.items):
         value = reader.term(inside)

@@ -39,6 +39,9 @@ _NEW_CLAUSE = re.compile(
     r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|"
     r"can be \w+( as)?)\W*$"
 )
+_PROVISO = re.compile(
+    r"(?i)(provided|assuming|supposing|given|subject to) [^,]+, (?!and|or|i\.e)\w+ \w+ \w"
+)
 _TO_ZERO = re.compile(
     r"(?i)\b(to|equals?|is|be) (the )?(zero|0)\b|\b(set|setting|"
     r"equating)\b[^.]{0,60} to ⟦|at the (optimum|m(in|ax)imum)|vanish|stationar|"
@@ -50,12 +53,12 @@ _SOLVES = re.compile(
 )
 _DENIES = re.compile(
     r"(?i)\b(not (true|hold|the case|generally|in general|always|imply|mean|have)|false|"
-    r"wrong|incorrect|"
+    r"(?<!how )(wrong|incorrect)(?! (class|label|pred|answer|word|side|guess))|"
     r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|whether|cannot|erroneous\w*|fails?)\b"
 )
 _APPROXIMATES = re.compile(
     r"(?i)\b(approximat\w+|taylor|first.order (exp|app)|second.order (exp|app)|ignor\w+|"
-    r"neglect\w*|drop\w*|"
+    r"neglect\w*|(?<!term )(?<!terms )drop(?!s? out|out)\w*|"
     r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
 )
 _EXCUSES = re.compile(r"\W*(where|in which|up to|to|by|after|if|when|for|since|\w+ing)\b")
@@ -104,6 +107,7 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
         if slot.display and found[0].lower().startswith("satisf") and mood != "assumes":
             continue
         closed = found.lastgroup in ("case", "cites") and slot.display and "," in rest
+        closed = closed or bool(slot.display and _PROVISO.match(found.string, found.start()))
         closed = closed or bool(
             slot.display and _NEW_CLAUSE.search(rest) and not _TO_ZERO.search(rest)
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle
 
 from derivations import terms as t
@@ -12,7 +13,7 @@ from derivations.reader.meaning import Interpreter
 from derivations.reader.passages import SLOT, Sentence
 from derivations.reader.prose import formulas, phrases
 from derivations.reader.prose.descriptions import Description
-from derivations.reader.prose.mentions import mentions
+from derivations.reader.prose.mentions import Mention, mentions
 from derivations.reader.scope import Scope
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
@@ -22,6 +23,10 @@ CASE_SENTENCES = 1
 _THEIR = re.compile(
     r"\s*(?:Their|Its) (mean|variance|covariance)\w*(?: matri\w+)? (?:is|are) "
     r"((?:⟦\d+⟧(?:, | and |, and )?)+)"
+)
+_DESCRIBED = re.compile(
+    r" (?:is|be|denotes?) (?:the|an?) ((?:[\w-]+ ){0,2}?[\w-]+)"
+    r"(?:$|[,.]| (?:of|and|with|that|in|at) )"
 )
 _CONDITIONAL = re.compile(
     r"(?i)\b(if|when|whenever|unless|case|whether|example|instance)\b(?!.*\b(let|assume|suppose)\b)"
@@ -39,10 +44,13 @@ class Declarer:
         self.scope = scope
         self.last: list[Term] = []
         """What "they" would refer to."""
+        self.called: dict[tuple[int, str], list[Term]] = {}
+        """What "the noise" would refer to, by section and noun."""
 
     def declare(self, sentence: Sentence) -> set[int]:
         """Returns the slots that hold nothing but a declaration."""
         scope, done = self.scope, set()
+        scope.added.clear()
         named: dict[int, list[Term]] = {}
         for number, slot in enumerate(sentence.slots):
             with suppress(UnreadableError):
@@ -59,7 +67,15 @@ class Declarer:
                     named[number] = found
         declaring = {number for number in named if sentence.slots[number].chain.signs}
         for mention in mentions(sentence, set(named), declaring):
-            subjects = [name for number in mention.slots for name in named[number]] or self.last
+            subjects = [name for number in mention.slots for name in named[number]]
+            if subjects:
+                self._remember(mention, subjects)
+            elif mention.noun:
+                subjects = self.called.get((scope.section, mention.noun), [])
+                subjects = [] if subjects[1:] or any(map(scope.is_defined, subjects)) else subjects
+                mention = replace(mention, noun="")
+            else:
+                subjects = self.last
             if set(mention.slots) & declaring and re.match(r",? which", mention.predicate):
                 continue
             if (
@@ -77,7 +93,29 @@ class Declarer:
         if any(slot.display for slot in sentence.slots):
             self.last = []
         self._conventions(sentence, named)
+        self._note_unread_chance(sentence)
         return done
+
+    def _remember(self, mention: Mention, subjects: list[Term]) -> None:
+        described = _DESCRIBED.match(mention.predicate)
+        for words in (mention.noun, described[1] if described else ""):
+            for noun in words.lower().split()[-1:]:
+                known = self.called.setdefault((self.scope.section, noun), [])
+                known += [name for name in subjects if name not in known]
+
+    def _note_unread_chance(self, sentence: Sentence) -> None:
+        scope, text = self.scope, phrases.NEGATED.sub("", sentence.text)
+        stated = t.Add(tuple(scope.added))
+        for phrase, kinds in (
+            (phrases.STATES_MOMENT, (t.Moment, t.Distributed)),
+            (phrases.STATES_INDEPENDENCE, (t.Independent, t.Moment)),
+        ):
+            found = phrase.search(text)
+            if not found or any(sentence.slots[int(n)].display for n in SLOT.findall(found[0])):
+                continue
+            is_family = any(scope.get(key).independent and "•" in key for key in scope.touched)
+            if not (drafts.has(stated, *kinds) or (t.Independent in kinds and is_family)):
+                scope.unread_chance = SLOT.sub("…", found[0])
 
     def _their_moments(self, sentence: Sentence) -> None:
         """As in "Their variances are a and b"."""

@@ -16,12 +16,15 @@ from derivations.reader.scope import Known, Scope
 from derivations.reader.syntax.tree import Node
 from derivations.terms import Term
 
-_LIST = r"((?:(?:the \w+ )?⟦\d+⟧(?:, and |, | and )?)+)"
+_LIST = r"((?:(?:(?:the|an?|its|their|each)(?: [\w-]+){1,3} )?⟦\d+⟧(?:, and |, | and )?)+)"
 _SIZE = re.compile(
-    rf"(?i)\b(?:sizes?|length|dimensions?|shapes?|dimensionality) {_LIST}|"
+    r"(?i)\b(?<!step.)(?<!batch.)(?<!sample.)(?<!kernel.)(?<!window.)"
+    rf"(?:sizes?|length|dimensions?|shapes?|dimensionality) {_LIST}|"
     r"⟦(\d+)⟧-(?:dim\w*|vectors?)"
 )
-_INDEPENDENT_OF = re.compile(rf"(?i)(independent (?:of|from)|uncorrelated with) (?:both )?{_LIST}")
+_INDEPENDENT_OF = re.compile(
+    rf"(?i)(independent(?:ly)? (?:of|from)|uncorrelated with) (?:both )?{_LIST}"
+)
 _GIVEN = re.compile(rf"(?i)(?:given|conditional(?:ly)? on|conditioned on) {_LIST}")
 _MEAN = re.compile(
     r"(?i)\b(?:mean|expectation|expected value)(?: vector| of)? (?:⟦(\d+)⟧|(zero|0))|"
@@ -47,6 +50,12 @@ _TWO_PARAMETERS = re.compile(
 _PARTS = re.compile(r"(?i)\b(entries|elements|components|rows|columns|sizes?|length|dimension)\b")
 _BETWEEN = re.compile(r"(?i)(strictly )?between (?:⟦(\d+)⟧|0|zero) and (?:⟦(\d+)⟧|1|one)")
 _BY = re.compile(r"⟦(\d+)⟧(?:-by-| by )⟦(\d+)⟧")
+
+
+def _may_be_identity(subject: Term, known: Known) -> bool:
+    """An identity is as often an equation as a matrix."""
+    letter = drafts.bare_letter(drafts.letter_of(subject))
+    return known.form not in ("scalar", "vector", "row") and bool(re.search("[IEJ1]", letter))
 
 
 @dataclass
@@ -146,6 +155,11 @@ class Description:
 
     def _role(self, subject: Term, known: Known, left: str, share: str) -> str:
         is_call = isinstance(subject, t.Apply)
+        if self.whole.count("normal") + self.whole.count("Gaussian") and share:
+            # Which of the two is the density is surer from its letter than from the word order.
+            is_capital = drafts.is_capital(drafts.key(subject))
+            share = "normal cdf" if is_capital else "standard normal density"
+            share = share if phrases.DENSITY_AND_CDF.search(self.whole) else ""
         for role, phrase in phrases.ROLES.items():
             within = (
                 self.heads
@@ -157,6 +171,8 @@ class Description:
             if not any(phrase.search(words) for words in ([share] if share else within)):
                 continue
             is_function = role not in ("identity", "ones", "zeros", "basis")
+            if role == "identity" and not _may_be_identity(subject, known):
+                continue
             has_value = known.form is not None and known.role != "function" and not is_call
             if is_function and (
                 has_value or (role == "function" and "function of" in self.whole and not is_call)
@@ -254,6 +270,8 @@ class Description:
             elif is_oblong and not name.endswith(("rank", "columns", "integer")):
                 continue
             add(t.Property(subject, name))
+            if "permutation" in found[0].lower():
+                known.doubt = "“permutation”"
             if "orthogonal proj" in found[0].lower():
                 add(t.Property(subject, "symmetric"))
             known.introduced, left = True, phrase.sub("", left)
@@ -374,12 +392,19 @@ class Description:
         width = (self._value(spread[2]) if spread[2] else t.ONE) if spread else None
         return centre, t.Pow(width, t.TWO) if spread and spread[1] and width is not None else width
 
+    def _opens_independently(self) -> re.Match[str] | None:
+        """As in "Independently of T, we draw S"."""
+        is_drawn = phrases.RANDOM.search(self.whole) or "draw" in self.mention.lead
+        return _INDEPENDENT_OF.match(self.mention.lead.lstrip()) if is_drawn else None
+
     def _independence(self, subjects: list[t.Variable]) -> None:
         scope, words = self.scope, self.whole
         subjects = [name for name in subjects if scope.is_random(name)] or subjects
         condition = _GIVEN.search(words) or _GIVEN.search(self.mention.lead[-60:])
         given = self._names(condition[1]) if condition else []
-        if other := _INDEPENDENT_OF.search(words):
+        if phrases.CONDITIONALLY.search(words + self.mention.lead[-60:]) and not given:
+            return
+        if other := _INDEPENDENT_OF.search(words) or self._opens_independently():
             pairs = [(subjects, self._names(other[2]))]
         elif phrases.INDEPENDENT.search(words) or phrases.UNCORRELATED.search(words):
             pairs = [([name], list(subjects[:at])) for at, name in enumerate(subjects)]

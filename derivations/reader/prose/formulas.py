@@ -298,6 +298,9 @@ def independent(
         and not {drafts.key(v) for v in groups[0]} & {drafts.key(v) for v in groups[1]}
     ):
         scope.add(t.Independent(groups[0], groups[1], groups[2]))
+        # A constant can be "independent of" a variable, but not given a third.
+        for variable in (name for group in groups for name in group) if groups[2] else ():
+            make_random(scope, variable)
 
 
 def moments(scope: Scope, subject: Term, mean: Term | None, variance: Term | None) -> None:

@@ -14,6 +14,15 @@ _ARGUMENT = re.compile(
     r"parameters?|probability|entries|elements|components|rows|columns|is|are|be|the|an?)"
     r"( (matrix|vector|the|each|all|both))? $"
 )
+_GOVERNED = re.compile(
+    r"(?i)\b(given|conditional(ly)? on|conditioned on|independent(ly)? (of|from)|"
+    r"uncorrelated with) (the|an?|its|their|each)( [\w-]+){1,3} $"
+)
+_OWNER = re.compile(
+    r"(?i) (?:of|in|on|for|at|from) (?:the|an?|each|our|this|one)(?: [\w-]+){1,3}?"
+    r"(?= (?:is|are|be|has|have|follows?) )"
+)
+_MAIN_CLAUSE = re.compile(r"(?i), (the|an?) [^,.;]*$")
 _COORDINATION = re.compile(r"(?:,| and|, and| as well as)(?: (?:the|an?)(?: \w+){1,2})? ")
 _BREAK = re.compile(r"(?i)[,;:.]|\b(and|let|where|while|whereas)\b")
 _STOP = re.compile(
@@ -31,7 +40,8 @@ _PREDICATE = re.compile(
     r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|drawn|sampled|"
     r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|"
     r"ranges?|lies?|in ⟦|of (size|shape|length|dim\w+)|"
-    r"symmetric|positive|invertible|independent\w*|i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
+    r"(\w+ly )?(independent\w*|uncorrelated|distributed)|symmetric|positive|invertible|"
+    r"i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
 )
 _SINGULAR = re.compile(
     r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b"
@@ -46,6 +56,10 @@ _EVERY = re.compile(
     r"(?P<what>(?:strictly )?(?:positive|non-?negative|real|independent|fixed|constant|"
     r"symmetric|invertible)[^,.;)]*)"
 )
+_CALLED = re.compile(
+    r"(?:^\s*|[,;] (?:and )?|that )(?:[Tt]he|[Tt]his|[Oo]ur)(?: [a-z-]+)?? ([a-z]+)"
+    r"(?= (?:is|has) (?!⟦|the |an? ))"
+)
 _PRONOUN = re.compile(
     r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|"
     r"their entries)(?= (are|is|have|has|sum)\b)"
@@ -54,7 +68,10 @@ _PRONOUN = re.compile(
 
 @dataclass(frozen=True)
 class Mention:
-    """Slots that are spoken of together; none stands for those of the last mention."""
+    """Slots that are spoken of together.
+
+    With none, it speaks of what was called by its noun before, or else of the last mention.
+    """
 
     slots: tuple[int, ...]
     noun: str
@@ -99,11 +116,18 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
         for group in groups
         if not _is_argument(text, group[0]) or _has_verb(text, group, declaring)
     ]
+    # The d of "independent given the disease d" belongs to what is said of the others.
+    described = [
+        group
+        for group in subjects
+        if not _GOVERNED.search(text, 0, group[0].start())
+        or _PREDICATE.match(text, group[-1].end())
+    ]
     for group in groups:
         lead = text[: group[0].start()]
-        later = [other[0].start() for other in subjects if other[0].start() > group[0].start()]
+        later = [other[0].start() for other in described if other[0].start() > group[0].start()]
         predicate = _predicate(sentence, group[-1].end(), later[:1]) if group in subjects else ""
-        plural = not _SINGULAR.match(predicate)
+        plural = len(group) > 1 and not _SINGULAR.match(predicate)
         nouns = [_noun(text[: match.start()], named) for match in group]
         shared = nouns[0] if nouns[0].rstrip().endswith("s") else ""
         numbers = tuple(int(match[1]) for match in group)
@@ -130,6 +154,11 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
     if every := _EVERY.search(text):
         earlier = tuple(int(match[1]) for match in found if match.start() < every.start())
         yield Mention(earlier, "", "are " + every["what"], "")
+    for called in _CALLED.finditer(text):
+        later = [group[0].start() for group in described if group[0].start() > called.end()]
+        yield Mention(
+            (), called[1], _predicate(sentence, called.end(), later[:1]), text[: called.start()]
+        )
     for pronoun in _PRONOUN.finditer(text):
         if re.fullmatch(r"(?i)\s*((we )?(assume|suppose)( that)? )?", text[: pronoun.start()]):
             later = [group[0].start() for group in subjects]
@@ -179,8 +208,11 @@ def _predicate(sentence: Sentence, start: int, later: list[int]) -> str:
         text = text[: breaks[-1].start()] if breaks else text
     for match in SLOT.finditer(text):
         if sentence.slots[int(match[1])].display:
-            text = text[: match.start()]
+            # An apposition ends with a comma; words that run into a display are a new clause.
+            text = _MAIN_CLAUSE.sub("", text[: match.start()])
             break
+    if owner := _OWNER.match(text):
+        text = text[owner.end() :]
     if stop := _STOP.search(text.replace("i.i.d.", "i_i_d_")):
         text = text[: stop.start()]
     return text if _PREDICATE.match(text) else ""

@@ -29,10 +29,13 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
         r"semi-orthogonal"
     ),
     "orthogonal": _any(
-        r"(orthogonal|orthonormal|unitary)(?! (to|proj|comp|vec|col|row|bas|eig))|rotation"
+        r"(orthogonal|orthonormal|unitary)(?! (to|proj|comp|vec|col|row|bas|eig))|rotation|"
+        r"permutation matri(x|ces)"
     ),
     "diagonal": _any(r"(?<!its )(?<!the )diagonal(?! (entr|elem))|diagonal matrix"),
-    "lower_triangular": _any(r"lower[ -]triangular"),
+    "lower_triangular": _any(
+        r"lower[ -]triangular|(?<!upper )(?<!upper.triangular )cholesky factor"
+    ),
     "upper_triangular": _any(r"upper[ -]triangular"),
     "idempotent": _any(r"idempotent|(orthogonal )?projection matrix|orthogonal project(ion|or)"),
     "simplex": _any(
@@ -104,6 +107,16 @@ NAMED_LAW = _any(
 SKEW = _any(r"(skew|anti)[ -]?symmetric")
 STANDARD = _any(r"standard (gaussian|normal)")
 INDEPENDENT = _any(r"(?<!linearly )independent(ly)?(?! of)|i\.?i\.?d\.?")
+CONDITIONALLY = _any(r"conditional(ly)?|conditioned|conditioning|given|once|knowing|within")
+DENSITY_AND_CDF = re.compile(r"(?i)(?=.*(density|pdf|p\.d\.f))(?=.*(distribution|cdf|c\.d\.f))")
+STATES_MOMENT = re.compile(
+    r"(?i)\b(has|have|having|with|of)( \w+){0,2} (mean|(co)?variance|expectation|deviation)s?"
+    r"( matrix| of| equal to)? (zero|one|⟦\d+⟧)|(zero|unit)[ -](mean|variance)|"
+    r"(mean|(co)?variance|expectation)s?( of ⟦\d+⟧)? (is|are|equals?) (zero|⟦\d+⟧)"
+)
+STATES_INDEPENDENCE = re.compile(
+    r"(?i)\b(is|are|be)( \w+){0,2} (?<!linearly )(independent|uncorrelated)\b(?! of ⟦\d+⟧\W*$)"
+)
 UNCORRELATED = _any(r"uncorrelated")
 NEGATED = re.compile(
     r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|"

@@ -111,7 +111,10 @@ def _pair_bars(items: list[Lexeme], places: list[int], partners: dict[int, int])
             continue
         left = sum(items[other].text == item.text for other in places[number:])
         left -= sum(items[other].text == item.text for other in opened)
-        conditions = item.spelling in (r"\mid", r"\middle") and not wants_operand
+        # A \mid that follows a factor opens |Σ| only if its partner ends the bracket or term.
+        ends = at + 3 >= len(items) or items[at + 3].kind in ("close", "mark")
+        encloses = at + 2 in places and ends
+        conditions = item.spelling in (r"\mid", r"\middle") and not (wants_operand or encloses)
         if left > 1 and (wants_operand or (left % 2 == 0 and not conditions)):
             items[at] = item._replace(kind="open")
             opened.append(at)

@@ -20,6 +20,8 @@ _CONNECTIVES = tex.words(
     "and or where for if with so since then thus hence by when as because iff let i.e e.g s.t "
     "therefore while but using gives yields implies provided whenever is are under"
 )
+_SPOKEN = {r"\forall": "for all", r"\exists": "there exists", r"\because": "because"}
+_REASON = re.compile(r"(?i)\W*(because|since|as|using|by|recall|note)\b")
 _CONSTANT = re.compile(r"(?i)const|terms?\b|indep|not dep")
 _JOINING = frozenset(["+", "-", *tex.PRODUCTS])
 
@@ -73,6 +75,15 @@ class Chain:
     """"implies", "iff" or "if", when an arrow leads to it."""
     aside: bool = False
     """Whether it stands beside another chain, as "for x > 0" does."""
+
+    def extend(self, sides: list[Side], signs: list[Sign]) -> None:
+        """Go on with the next line. A sign that ends one line is often repeated in the next."""
+        if self.signs and signs and not self.sides[-1].tokens and not sides[0].tokens:
+            del self.sides[-1], self.signs[-1]
+        elif sides[0].tokens:
+            self.sides[-1] = continued(self.sides[-1], sides[0])
+        self.sides += sides[1:]
+        self.signs += signs
 
 
 class _Item(NamedTuple):
@@ -138,8 +149,8 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
             yield _Item("gap")
         elif not depth and text in (",", ";", ":", r"\colon"):
             yield _Item("comma", tokens[at:end], text)
-        elif not depth and text in (r"\forall", r"\exists"):
-            yield _Item("words", text="for all" if text == r"\forall" else "there exists")
+        elif not depth and text in _SPOKEN:
+            yield _Item("words", text=_SPOKEN[text])
         else:
             if text in (r"\left", r"\right"):
                 end = skip_spaces(tokens, end) + 1
@@ -198,6 +209,10 @@ def _text(
 ) -> Iterator[_Item]:
     written = spell(tokens[start:stop])
     plain = re.sub(r"\\[,;! ]|~", " ", written).strip(" .,;:")
+    # A word that opens a row and ends in a space or a colon is a heading.
+    is_heading = previous in ("", r"\\", "&") and re.fullmatch(r"[A-Z][a-z]{3,}[ :]+", written)
+    is_heading = is_heading and not relation_at(tokens, _next_content(tokens, end))
+    is_name = re.fullmatch(r"(arg ?)?[\w\\-]+", plain) and not is_heading
     if previous in ("+", "-") and _CONSTANT.search(plain):
         word = tuple(tokens[at]._replace(text=text) for text in (r"\text", "{", *"const", "}"))
         yield _Item("math", tokens[at:end] if plain.isalpha() else word)
@@ -205,7 +220,7 @@ def _text(
             yield _Item("words", text=plain)
     elif tokens[at].text in _INTERTEXT:
         yield from (_Item("row"), _Item("words", text=plain), _Item("row"))
-    elif re.fullmatch(r"(arg ?)?[\w\\-]+", plain) and plain.lower() not in _CONNECTIVES:
+    elif is_name and plain.lower() not in _CONNECTIVES:
         yield _Item("math", tokens[at:end], plain if len(plain) > 3 else "")
     elif tokens[at].text == r"\mathrm" and plain.lower() not in _CONNECTIVES:
         yield _Item("math", tokens[at:end])
@@ -323,21 +338,20 @@ class _Builder:
             return False
         if not is_first and sides[0].tokens and not signs:
             self._remark(sides[0])
-        elif main and not self.arrow and not sides[0].tokens:
-            main.sides += sides[1:]
-            main.signs += signs
-        elif main and is_first and not self.arrow and self._goes_on(main, sides, indented):
-            main.sides[-1:] = [continued(main.sides[-1], sides[0]), *sides[1:]]
-            main.signs += signs
+        elif main and not self.arrow and self._goes_on(main, sides, is_first, indented):
+            main.extend(sides, signs)
         else:
-            aside = not is_first and _is_aside(self.lead, sides, signs)
+            interrupts = main is not None and bool(_REASON.match(self.lead)) and not self.arrow
+            aside = interrupts or (not is_first and _is_aside(self.lead, sides, signs))
             chain = Chain(sides, signs, self.lead, arrow=self.arrow, aside=aside)
             self.found.append(chain)
             self.main = main if aside else chain
         self.lead = self.arrow = ""
         return True
 
-    def _goes_on(self, main: Chain, sides: list[Side], indented: bool) -> bool:
+    def _goes_on(self, main: Chain, sides: list[Side], is_first: bool, indented: bool) -> bool:
+        if not sides[0].tokens or not is_first:
+            return not sides[0].tokens
         if len(sides) > 1 and main.signs and text_at(sides[0].tokens, 0) == "-":
             return is_continuation(main.sides[-1], Side(()))
         return is_continuation(main.sides[-1], sides[0]) or (indented and len(sides) == 1)
@@ -345,9 +359,7 @@ class _Builder:
     def _remark(self, side: Side) -> None:
         """An equation number or a reason; anything else is more of the same side."""
         text = side.latex
-        is_reason = re.match(
-            r"\\(left|big\w*)? ?[(\[|]|[(\[|#/]|\\(text|mbox|mathrm|#|because)", text
-        )
+        is_reason = re.match(r"\\(left|big\w*)? ?[(\[|]|[(\[|#/]|\\(text|mbox|mathrm|#)", text)
         if self.main and not (is_reason or self.lead or self.found[-1].aside):
             self.main.sides[-1] = continued(self.main.sides[-1], side)
         elif self.found:

@@ -22,6 +22,7 @@ _BLACKBOARD = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "ERP"} | {
 _FENCES = {r"\norm": r"\|", r"\abs": "|"}
 _DIGRAPHS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "<=", (">", "="): ">="}
 _DIGRAPHS |= {("=", "="): "=", (r"\not", "="): "!=", (r"\colon", "="): ":="}
+_TYPED_ARROW = re.compile(r"<?={1,2}>")
 
 
 class Lexeme(NamedTuple):
@@ -70,6 +71,8 @@ def relation_at(tokens: Sequence[Token], at: int) -> tuple[str, int] | None:
     """The relation sign or arrow that starts at `at`, and what follows it."""
     text = text_at(tokens, at)
     after = skip_spaces(tokens, at + 1)
+    if text in ("<", "=") and (arrow := _TYPED_ARROW.match(spell(tokens[at : at + 4]))):
+        return "iff" if text == "<" else "implies", at + len(arrow[0])
     if sign := _DIGRAPHS.get((text, text_at(tokens, after))):
         return sign, after + 1
     if text in (r"\perp", r"\bot") and text_at(tokens, after) == text:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -25,6 +26,8 @@ _SEPARATORS = {",": ",", ";": ";", ":": ":", r"\colon": ":", r"\cap": ",", r"\we
 _SEPARATORS |= {r"\land": ",", r"\lor": "or"}
 _OPERATORS = frozenset(tex.PRODUCTS.values())
 _GRIDS = tex.MATRICES | {"array", "cases", "dcases"} | tex.ROW_ENVIRONMENTS
+_SAMPLED = re.compile(r"[a-oq-z]|\\[a-z]+|[A-CFGQRSW-Z]")
+_POSITION = re.compile(r"(?:[i-nt0-9KMNT](?:[+-][i-nt0-9KMNT])*,?){1,2}")
 _LAYOUT = ("&", r"\\", "left.", "right.")
 
 
@@ -131,7 +134,7 @@ class _Parser:
                 parts = (product_of(factors), marker.sub, marker.sup)
                 factors = [Node("evaluated", "", parts, factors[0].start, marker.stop)]
             else:
-                atom, at = self._atom(at, stop)
+                atom, at = self._sample(*self._atom(at, stop), stop)
                 factor, at = self._scripts(atom, at, stop)
                 if factor.is_group(INVISIBLE) and not (factors and _binds(factors[-1])):
                     inner = factor.inside
@@ -139,6 +142,16 @@ class _Parser:
                 elif factor:
                     _append(factors, factor)
         return product_of(factors), at
+
+    def _sample(self, atom: Node, at: int, stop: int) -> tuple[Node, int]:
+        """The x[n − 1] of signal processing is x with a subscript."""
+        if atom.kind != "name" or at >= stop or self.items[at].text != "[":
+            return atom, at
+        script = self._script(at)
+        letter = re.sub(r"\\(?:math|bold|bm|hat|tilde|bar|vec)\w*|[{}]", "", atom.text)
+        if not (_SAMPLED.fullmatch(letter) and _POSITION.fullmatch(script.text)):
+            return atom, at
+        return scripted(atom, script), self.partners[at] + 1
 
     def _scripts(self, base: Node, at: int, stop: int) -> tuple[Node, int]:
         sub, sup, primes = EMPTY, EMPTY, ""
