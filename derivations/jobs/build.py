@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -91,6 +92,9 @@ def build_each(
 ) -> Generator[BuiltSheet, None, None]:
     targets = list(dict.fromkeys(map(str, sheets or bundled_sheets())))
     written: set[str] = set()
+    if "typst" in sys.modules:
+        # Typst's threads do not survive a fork, and a worker would wait for them for ever.
+        jobs = 1
     with closing(map_in_order(partial(_make, order=order), targets, jobs)) as outcomes:
         for target, outcome in zip(targets, outcomes, strict=True):
             if isinstance(outcome, Crash):

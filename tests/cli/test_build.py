@@ -151,3 +151,10 @@ def test_watch_rebuilds_on_save_and_survives_a_faulty_one(tmp_path):
             assert "2 a b" in tex.read_text()
         finally:
             watcher.send_signal(signal.SIGINT)
+
+
+def test_a_process_that_has_typeset_builds_several_sheets(derive):
+    for name in ("first.py", "second.py"):
+        Path(name).write_text(OPENING + GOOD)
+    assert derive("build", "first.py").exit_code == 0
+    assert derive("build", "first.py", "second.py", "--jobs", "2").exit_code == 0
