@@ -13,9 +13,9 @@ from derivations.reader.syntax.lexer import text_at
 SLOT = re.compile(r"⟦(\d+)⟧")
 SLOTS_LIMIT = 60
 """A longer sentence is cut, so that the cost of reading stays linear."""
-_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bcf)(?<!\bEq)(?<!\bi\.i\.d)(?<!w\.r\.t)(?<!\bs\.t)(?<!\bvs)[.?!](?:\s+|$)|\n\n"
-)
+# The last dot of "i.i.d." or "resp." ends a sentence only before a capital.
+_ABBREVIATED = r"(?<!\.[A-Za-z])(?<!\bcf)(?<!\b[Ee]q)(?<!\bvs)(?<!\bresp)(?<!\bindep)"
+_END = re.compile(rf"{_ABBREVIATED}[.?!](?:\s+|$)|(?<!e\.g)(?<!i\.e)\.\s+(?=[A-Z][a-z])|\n\n")
 # Text that was converted from PDF often has its lone letters outside dollars.
 _BARE_LETTER = re.compile(
     r"(?:(?<= )(?=[B-HJ-Zb-z](?:_\w)? (?:is an?|are|be an?|denotes?|"

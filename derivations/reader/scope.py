@@ -77,6 +77,8 @@ class Scope:
     arrays: set[str] = field(default_factory=set)
     """Names that have been used as only vectors and matrices are."""
     indices: set[str] = field(default_factory=set)
+    summed: set[str] = field(default_factory=set)
+    """Letters that the sums nearby count with, even if none has been met yet."""
     dimensions: set[str] = field(default_factory=set)
     spellings: dict[str, str] = field(default_factory=dict)
     withdrawn: set[Fact] = field(default_factory=set)

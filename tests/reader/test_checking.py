@@ -87,7 +87,7 @@ WRONG = [
     r"For vectors $u, v \in \mathbb{R}^p$, the polarisation identity reads "
     r"$$ 4 u^T v = \|u + v\|^2 + \|u - v\|^2 $$",
     r"Here $a$ is conditionally independent of $b$ given $c$. "
-    r"$$ P(a \mid b) = \sum_c P(c \mid a) P(a \mid c) $$",
+    r"$$ P(a \mid b) = \sum_c P(b \mid c) P(a \mid c) $$",
     r"$$ \sum_{n=1}^N (x[n] - x[n-1]) = x[N] + x[0] $$",
     REALS + r"Provided that nothing overflows, no product exceeds the mean square: "
     r"$$ 2ab \geq a^2 + b^2 $$",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from derivations.reader.checking.steps import Steps
 from derivations.reader.checking.trials import Trials
@@ -15,7 +16,8 @@ from derivations.reader.source import Assume, Boundary, Formula, Source, Unreada
 
 LOOKAHEAD = 3
 _OWN_LETTERS = ("problem", "theorem", "example")
-_PRIMED_FACTOR = re.compile(r"([A-Z}]|\))'(\\[,;! ]| )*([A-Za-z]|\\(math|bold|bm|beta|hat))")
+_PRIMED_FACTOR = re.compile(r"([A-Z})]|[A-Z]_\d)'(\\[,;! ]| )*([A-Za-z]|\\(math|bold|bm|beta|hat))")
+_COUNTER = re.compile(r"\\(?:sum|prod)(?:\\limits)? ?_\{ ?([a-z]) ?=")
 _VARIED_PI = re.compile(r"(\\partial|\bd|1 ?-) ?\\pi(?![_(^A-Za-z])")
 _TRANSPOSED = re.compile(r"\^\{?(\\[,!]|\\math\w+|[{ ])*(T|\\top|\\intercal)")
 
@@ -35,6 +37,8 @@ class Walk:
     def findings(self) -> Iterator[Finding]:
         yield from (finding for finding in self._assume() if finding.verdict == "unchecked")
         for at, passage in enumerate(self.passages):
+            if not at or isinstance(self.passages[at - 1], Boundary):
+                self.scope.summed = _summed(self.passages, at)
             yield from self.read(passage, self.passages[at + 1 : at + 1 + LOOKAHEAD])
 
     def _assume(self) -> list[Finding]:
@@ -117,6 +121,20 @@ class Walk:
         elif kind == "item":
             self.scope.item += 1
         self.previous = ""
+
+
+def _summed(passages: Sequence[Passage], start: int) -> set[str]:
+    """The letters that sums count with, up to the next heading or so."""
+    ahead = takewhile(
+        lambda passage: not isinstance(passage, Boundary), passages[start : start + 40]
+    )
+    slots = (slot for passage in ahead if isinstance(passage, Sentence) for slot in passage.slots)
+    return {
+        letter
+        for slot in slots
+        for side in slot.chain.sides
+        for letter in _COUNTER.findall(side.latex)
+    }
 
 
 def _is_proviso(slot: Slot) -> bool:

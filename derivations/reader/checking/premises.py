@@ -51,7 +51,7 @@ def inverts(scope: Scope, head: Term, body: Term) -> bool:
 def is_derived(scope: Scope, side: Term) -> bool:
     parts = list(drafts.free_parts(side))
     if isinstance(side, drafts.Chance):
-        return all(
+        return is_modelled(scope, side) or all(
             scope.is_random(event.variable) for event in side.events if isinstance(event, t.Outcome)
         )
     is_average = isinstance(side, t.Moment | drafts.Under) and any(map(scope.is_random, parts))

@@ -121,6 +121,15 @@ def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
             yield (part.point,)
 
 
+def _joins_sides(narrow: Outcome, wide: Outcome) -> bool:
+    """Whether the wider reading defines a name that stands on one side only."""
+    if narrow.problem is None or wide.problem is None:
+        return False
+    added = wide.problem.draft.definitions.keys() - narrow.problem.draft.definitions.keys()
+    left, right = (drafts.keys(side) for side in t.children(narrow.problem.draft.claim)[:2])
+    return bool(added & (left ^ right))
+
+
 def _arrays(problem: Problem | None) -> list[bool]:
     parts = t.walk(problem.claim) if problem else ()
     return [not t.is_well_shaped(part) or part.is_scalar for part in parts]
@@ -176,6 +185,8 @@ class _Readings:
                         if self._is_new(main, wider)
                         else main
                     )
+                elif added == "passing" and wider.refuted and _joins_sides(main, wider):
+                    main = replace(wider, reservation="it may not be meant for the special case")
                 elif added == "passing" and not wider.refuted and main.refuted:
                     main = replace(
                         main, reservation="it may rest on a condition that could not be used"

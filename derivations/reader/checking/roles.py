@@ -255,6 +255,8 @@ class Step:
             return self._condition(relation)
         problem = outcome.problem
         is_stated = problem is not None and all(map(problem.is_declared, problem.names))
+        if is_stated and self._can_only_be_claimed(relation):
+            doubts = [doubt for doubt in doubts if doubt.reason != PREMISE]
         if self.slot.chain.arrow and self.steps.follows_identity:
             # What follows from an identity is one too.
             doubts = [] if is_stated else [Doubt("repair", PREMISE)]
@@ -274,6 +276,16 @@ class Step:
             if self.slot.display and outcome.refuted:
                 self.steps.impose(relation)
         return result
+
+    def _can_only_be_claimed(self, relation: t.Relation) -> bool:
+        """Whether it has the same names on both sides, and no condition that it could follow from."""
+        left, right = (heads.rests_on(self.scope, side) for side in (relation.left, relation.right))
+        left, right = (keys - self.scope.dimensions for keys in (left, right))
+        concludes = self.cue.mood == "concludes"
+        is_alike = len(left) > 1 and (left <= right if concludes else left == right)
+        is_led = self.steps.conditions or self.cue.to_zero or self.cue.solves or self._leads_on
+        is_chance = drafts.has(relation, drafts.Chance, t.Moment)
+        return self.slot.display and is_alike and not is_led and not is_chance
 
     def _named(self, relation: t.Relation) -> tuple[Term, Term] | None:
         """The name that the relation would define, and its value."""
@@ -367,7 +379,8 @@ class Step:
             and self.cue.mood not in ("defines", "assumes")
         )
         is_case = (
-            (self.cue.mood in ("case", "imposes") and (is_used or not self.slot.display))
+            (self.cue.mood in ("case", "imposes") and is_used)
+            or (self.cue.mood == "case" and not self.slot.display and self.claim.sign == "=")
             or is_value
             or key in scope.dimensions | scope.indices
         )

@@ -95,7 +95,7 @@ def is_index(reader: Interpreter, name: str) -> bool:
     scope, name = reader.scope, name.rstrip("'")
     if name in reader.bound or name in scope.indices:
         return True
-    return name in INDEX_LETTERS and name not in scope.dimensions
+    return (name in INDEX_LETTERS or name in scope.summed) and name not in scope.dimensions
 
 
 def _runs(reader: Interpreter, found: list[Term]) -> bool:

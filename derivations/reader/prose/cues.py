@@ -39,6 +39,7 @@ _NEW_CLAUSE = re.compile(
     r"(?i)(,|;|:| and) (the|its|their|this|our|each) .*\b(is|are|equals?|reads?|"
     r"can be \w+( as)?)\W*$"
 )
+_MAIN_CLAUSE = re.compile(r"(?i), (the|we|it|this|you|one) (\S+ ){3,}\S*$")
 _PROVISO = re.compile(
     r"(?i)(provided|assuming|supposing|given|subject to) [^,]+, (?!and|or|i\.e)\w+ \w+ \w"
 )
@@ -52,14 +53,22 @@ _SOLVES = re.compile(
     r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)"
 )
 _DENIES = re.compile(
-    r"(?i)\b(not (true|hold|the case|generally|in general|always|imply|mean|have)|false|"
-    r"(?<!how )(wrong|incorrect)(?! (class|label|pred|answer|word|side|guess))|"
-    r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|whether|cannot|erroneous\w*|fails?)\b"
+    r"(?i)\b((not|n't) (true|hold|the case|generally|in general|always|imply|mean|have|correct)|"
+    r"(?<!how )(false|wrong|incorrect)(?! (class|label|pred|word|side|guess|pos|neg|alarm|disc))|"
+    r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|erroneous\w*|fails?(?! to)|"
+    r"(decide|determine|check|ask\w*|question\w*)( is)? whether|"
+    r"cannot (\w+ly )?(write|say|conclude|use|claim|assume|expect|have))\b"
+)
+_CORRECTS = re.compile(
+    r"(?i)\b(correct(ed|ly)?|right|true|should (read|be|have)|instead|in fact|actually|fixed)\b"
 )
 _APPROXIMATES = re.compile(
-    r"(?i)\b(approximat\w+|taylor|first.order (exp|app)|second.order (exp|app)|ignor\w+|"
-    r"neglect\w*|(?<!term )(?<!terms )drop(?!s? out|out)\w*|"
-    r"omit\w*|up to|absorb\w*|discard\w*|abus\w+|roughly|asymptotic\w*|in the limit|w\.?l\.?o\.?g)"
+    r"(?i)\b(approximat\w+|taylor|(first|second).order (exp|app)|up to|abus\w+|roughly|"
+    r"asymptotic\w*|in the limit|w\.?l\.?o\.?g|"
+    r"(ignor|neglect|drop|omit|absorb|discard)(?!s? out|out)\w*[^.,:]{0,40}"
+    r"(term|const|factor|order|coeff|part|normali|denom|⟦)|"
+    r"(term|const|factor|coeff|part|normali|denom|⟧)[^.,:]{0,60}"
+    r"(ignored|neglected|dropped|omitted|absorbed|discarded))"
 )
 _EXCUSES = re.compile(r"\W*(where|in which|up to|to|by|after|if|when|for|since|\w+ing)\b")
 _TRAILS = re.compile(
@@ -107,6 +116,9 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
         if slot.display and found[0].lower().startswith("satisf") and mood != "assumes":
             continue
         closed = found.lastgroup in ("case", "cites") and slot.display and "," in rest
+        closed = closed or bool(
+            slot.display and found.lastgroup == "defines" and _MAIN_CLAUSE.search(rest)
+        )
         closed = closed or bool(slot.display and _PROVISO.match(found.string, found.start()))
         closed = closed or bool(
             slot.display and _NEW_CLAUSE.search(rest) and not _TO_ZERO.search(rest)
@@ -136,7 +148,7 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
             _TO_ZERO.search(("" if SLOT.search(previous[-12:]) else previous[-200:]) + before)
         ),
         solves=bool(_SOLVES.search(before)),
-        denied=bool(_DENIES.search(around)) or sentence.text.rstrip().endswith("?"),
+        denied=_is_denied(before[-400:], around) or sentence.text.rstrip().endswith("?"),
         loose=bool(
             _APPROXIMATES.search(
                 around
@@ -147,3 +159,8 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
         trailing=explains or was_trailing or slot.chain.aside,
         words=before[-400:],
     )
+
+
+def _is_denied(before: str, around: str) -> bool:
+    """In "the printed line is wrong; it should read", the denial is of another formula."""
+    return any(not _CORRECTS.search(before, found.end()) for found in _DENIES.finditer(around))

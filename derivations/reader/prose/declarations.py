@@ -66,6 +66,7 @@ class Declarer:
                 ):
                     named[number] = found
         declaring = {number for number in named if sentence.slots[number].chain.signs}
+        read = ""
         for mention in mentions(sentence, set(named), declaring):
             subjects = [name for number in mention.slots for name in named[number]]
             if subjects:
@@ -86,7 +87,10 @@ class Declarer:
                 continue
             lasting = CASE_SENTENCES if _CONDITIONAL.search(mention.lead[-80:]) else None
             with suppress(UnreadableError):
-                Description(scope, sentence, mention, named, lasting).apply(subjects)
+                description = Description(scope, sentence, mention, named, lasting)
+                description.apply(subjects)
+                read += f" {description.own} " * bool(subjects)
+        self._doubt_the_unread(sentence, named, read)
         with suppress(UnreadableError):
             self._their_moments(sentence)
         self.last = [name for found in named.values() for name in found]
@@ -102,6 +106,25 @@ class Declarer:
             for noun in words.lower().split()[-1:]:
                 known = self.called.setdefault((self.scope.section, noun), [])
                 known += [name for name in subjects if name not in known]
+
+    def _doubt_the_unread(
+        self, sentence: Sentence, named: dict[int, list[Term]], read: str
+    ) -> None:
+        """A constraint that was attached to no name may be meant of the names beside it."""
+        text = phrases.NEGATED.sub("", sentence.text)
+        places = [slot for slot in SLOT.finditer(text) if int(slot[1]) in named]
+        for found in phrases.RESTRICTS.finditer(text):
+            if found[0].lower() in read.lower():
+                continue
+            before = [slot for slot in places if slot.start() < found.start()]
+            after = [slot for slot in places if slot.start() > found.start()]
+            near = [name for slot in before[-1:] + after[:1] for name in named[int(slot[1])]]
+            is_stated = re.search(
+                r"(?i)assum|suppos|\b(is|are|has|have|sums?)\b", text[: found.end()]
+            )
+            for name in near or (self.last if is_stated else ()):
+                known = self.scope.record(drafts.key(name))
+                known.doubt = known.doubt or f"“{found[0]}”"
 
     def _note_unread_chance(self, sentence: Sentence) -> None:
         scope, text = self.scope, phrases.NEGATED.sub("", sentence.text)

@@ -27,11 +27,13 @@ _INDEPENDENT_OF = re.compile(
 )
 _GIVEN = re.compile(rf"(?i)(?:given|conditional(?:ly)? on|conditioned on) {_LIST}")
 _MEAN = re.compile(
-    r"(?i)\b(?:mean|expectation|expected value)(?: vector| of)? (?:⟦(\d+)⟧|(zero|0))|"
+    r"(?i)\b(?:mean|expectation|expected value)s?(?: vectors?| of| equal to)? "
+    rf"(?:{_LIST}|(zero|0))|"
     r"\b(zero)[ -]mean|cent(e?red)"
 )
 _SPREAD = re.compile(
-    r"(?i)\b(?:(?:co)?variance(?: matrix| of)?|(standard deviation)) (?:⟦(\d+)⟧|(one|1))|"
+    r"(?i)\b(?:(?:co)?variances?(?: matrix| matrices| of| equal to)?|(standard deviation)s?) "
+    rf"(?:{_LIST}|(one|1))|"
     r"\b(unit) variance"
 )
 _DRAWN = re.compile(
@@ -49,6 +51,8 @@ _TWO_PARAMETERS = re.compile(
 )
 _PARTS = re.compile(r"(?i)\b(entries|elements|components|rows|columns|sizes?|length|dimension)\b")
 _BETWEEN = re.compile(r"(?i)(strictly )?between (?:⟦(\d+)⟧|0|zero) and (?:⟦(\d+)⟧|1|one)")
+_UNIT_INTERVAL = re.compile(r"(?i)\bin the (open )?(?:closed )?unit interval")
+_CORRELATION = re.compile(r"(?i)\bcorrelation(?: coefficient)? ⟦(\d+)⟧")
 _BY = re.compile(r"⟦(\d+)⟧(?:-by-| by )⟦(\d+)⟧")
 
 
@@ -70,7 +74,8 @@ class Description:
         noun, predicate = self.mention.noun, self.mention.predicate
         self.denied = " ".join(found[0] for found in phrases.NEGATED.finditer(predicate))
         self.whole = f"{noun} , {phrases.NEGATED.sub('', predicate)}".strip(" ,")
-        self.own = phrases.OTHER_THING.sub("", self.whole).strip(" ,")
+        described = re.sub(r"(^|, +)for ", r"\1is ", self.whole)
+        self.own = phrases.OTHER_THING.sub("", described).strip(" ,")
         verbless = re.sub(r"(?i)^\W*(for|as|to be)\b", "", phrases.NEGATED.sub("", predicate))
         self.heads = [phrases.HEAD_ENDS.split(verbless)[0].strip(" ,"), noun]
         self.of_parts = bool(
@@ -97,7 +102,12 @@ class Description:
                 self.scope.record(drafts.key(subject.base)).introduced = True
             elif self.whole or self.denied:
                 self._describe(subject, place, len(subjects))
-        self._independence([name for name in subjects if isinstance(name, t.Variable)])
+        variables = [name for name in subjects if isinstance(name, t.Variable)]
+        self._independence(variables)
+        if len(variables) == 2 and (found := _CORRELATION.search(self.whole)):
+            spreads = (t.Call("sqrt", (t.Moment("variance", (name,)),)) for name in variables)
+            covariance = t.Mul((self._value(found[1]), *spreads))
+            self.scope.add(t.Relation(t.Moment("covariance", tuple(variables)), "=", covariance))
 
     def _law(self, chance: drafts.Chance) -> None:
         variables = tuple(event.variable for event in chance.events if isinstance(event, t.Outcome))
@@ -160,6 +170,9 @@ class Description:
             is_capital = drafts.is_capital(drafts.key(subject))
             share = "normal cdf" if is_capital else "standard normal density"
             share = share if phrases.DENSITY_AND_CDF.search(self.whole) else ""
+        is_phi = drafts.key(subject) in (r"\phi", r"\varphi") and "its density" in self.whole
+        if is_phi and self.scope.get(r"\Phi").role == "normal_cdf":
+            share = "standard normal density"
         for role, phrase in phrases.ROLES.items():
             within = (
                 self.heads
@@ -204,7 +217,15 @@ class Description:
             "law",
         ):
             return
-        size = self._size(place, count)
+        is_bounded = known.form == "scalar" or any(
+            subject in self.named[number] and self._is_bound(number)
+            for number in self.mention.slots
+        )
+        size = (
+            ()
+            if is_bounded and not self.scope.is_array(drafts.key(subject))
+            else self._size(place, count)
+        )
         forms = (
             form
             for head in self.heads
@@ -225,6 +246,10 @@ class Description:
         for number in re.findall(r"(?i)\b(?:in|values) ⟦(\d+)⟧", self.own):
             if int(number) not in self.named and not self.sentence.slots[int(number)].chain.signs:
                 formulas.place_in(self.scope, subject, self._tree(number), self.lasting)
+
+    def _is_bound(self, number: int) -> bool:
+        signs = self.sentence.slots[number].chain.signs
+        return any(sign.name in ("<", "<=", ">", ">=") for sign in signs)
 
     def _size(self, place: int, count: int) -> tuple[Term, ...]:
         if by := _BY.search(self.mention.lead[-40:] + self.own):
@@ -299,6 +324,9 @@ class Description:
             )
             add(t.Within(subject, t.Interval(lower, upper, bool(between[1]), bool(between[1]))))
             known.form, left = known.form or "scalar", _BETWEEN.sub("", left)
+        if interval := _UNIT_INTERVAL.search(self.whole):
+            is_open = bool(interval[1])
+            add(t.Within(subject, t.Interval(t.ZERO, t.ONE, is_open, is_open)))
         if phrases.SKEW.search(left):
             add(t.Relation(t.Transpose(subject), "=", t.Neg(subject)))
             left = phrases.SKEW.sub("", left)
@@ -327,7 +355,7 @@ class Description:
 
     def _chance(self, subject: t.Variable, known: Known, left: str, place: int) -> str:
         scope, words = self.scope, self.whole
-        mean, spread = self._moments()
+        mean, spread = self._moments(place)
         is_random = any(map(phrases.RANDOM.search, self.heads)) or bool(
             phrases.STANDARD.search(words)
         )
@@ -381,15 +409,21 @@ class Description:
         is_call = len(self._tree(number).factors) == 2 and int(number) not in self.named
         return self._value(number) if is_call else None
 
-    def _moments(self) -> tuple[Term | None, Term | None]:
+    def _own_value(self, found: re.Match[str], group: int, place: int) -> Term:
+        """One name's part of "have the means a and b"."""
+        numbers = SLOT.findall(found[group])
+        is_plural = re.search(r"(s|ces) $", found.string[: found.start(group)])
+        return self._value(numbers[min(place, len(numbers) - 1) if is_plural else 0])
+
+    def _moments(self, place: int) -> tuple[Term | None, Term | None]:
         words = self.mention.predicate + " " + self.mention.noun
         if not re.search(r"(?i)\b(with|has|have|having|zero|of)\b", words):
             return None, None
         mean, spread = _MEAN.search(words), _SPREAD.search(words)
         if mean and mean[4] and not phrases.RANDOM.search(words):
             mean = None
-        centre = (self._value(mean[1]) if mean[1] else t.ZERO) if mean else None
-        width = (self._value(spread[2]) if spread[2] else t.ONE) if spread else None
+        centre = (self._own_value(mean, 1, place) if mean[1] else t.ZERO) if mean else None
+        width = (self._own_value(spread, 2, place) if spread[2] else t.ONE) if spread else None
         return centre, t.Pow(width, t.TWO) if spread and spread[1] and width is not None else width
 
     def _opens_independently(self) -> re.Match[str] | None:

@@ -10,7 +10,7 @@ from derivations.reader.passages import SLOT, Sentence
 
 _PREPOSITIONS = r"of|on|from|to|by|with|given|than|over|in|at|about|into|onto|between|via|under"
 _ARGUMENT = re.compile(
-    rf"(?i)\b({_PREPOSITIONS}|mean|variances?|covariance|deviation|sizes?|length|dimensions?|shape|rank|rates?|means|probabilities|"
+    rf"(?i)\b({_PREPOSITIONS}|mean|variances?|covariance|deviations?|correlation( coefficient)?|sizes?|length|dimensions?|shape|rank|rates?|means|probabilities|"
     r"parameters?|probability|entries|elements|components|rows|columns|is|are|be|the|an?)"
     r"( (matrix|vector|the|each|all|both))? $"
 )
@@ -39,12 +39,12 @@ _PREDICATE = re.compile(
     r"all )*(be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|"
     r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|drawn|sampled|"
     r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|"
-    r"ranges?|lies?|in ⟦|of (size|shape|length|dim\w+)|"
+    r"ranges?|lies?|in ⟦|lying|of (size|shape|length|dim\w+|unit|norm|full|order)|"
     r"(\w+ly )?(independent\w*|uncorrelated|distributed)|symmetric|positive|invertible|"
     r"i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
 )
 _SINGULAR = re.compile(
-    r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the (?!.*(s|ices)\b))\b"
+    r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the(?= (?!.*(s|ices)\b)))\b"
 )
 _DENOTED = re.compile(
     r"(?i)\b(?:denot(?:e|ing)|writ(?:e|ing)) ((?:the|an?|its) [^,.;]{3,80}?) (?:by|as|"

@@ -143,6 +143,12 @@ CONSTRAINS = _any(
     r"pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|map|"
     r"operator)|markov|support vectors?|whitened|sufficient"
 )
+RESTRICTS = _any(
+    r"(skew-|anti-?)?symmetric|(semi-?)?definite|orthogonal|orthonormal|perpendicular|diagonal|"
+    r"triangular|idempotent|projector|commut\w+|one-hot|unit[ -](vectors?|norm|length)|"
+    r"(norm|length) one|(sums?|summing|adds?|adding)( up)? to (one|zero|unity)|all[ -]ones|"
+    r"eigen(vector|value)s?|binary"
+)
 TIES = _any(
     r"(is|be|for) the (\w+ )?mean|(sample|empirical) (mean|covariance|variance)|average|gradient|"
     r"(mean|number|counts?|fraction|proportion|frequency|sum|total|product|ratio|inverse) of|"
