@@ -56,6 +56,8 @@ class _Printer:
                 parts[index] += _NOTHING
             elif after.tag == "mspace" and before.text in _RELATIONS_AND_SIGNS:
                 parts[index + 1] = _NOTHING + parts[index + 1]
+            elif {before.text, after.text} <= {",", "."}:
+                parts[index] += _space("0.167em")  # Typst sets the dots of ", …," close together.
         return _SEPARATOR.join(filter(None, parts)) or _NOTHING
 
     def _element(self, element: Element) -> str:

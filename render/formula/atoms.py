@@ -180,7 +180,7 @@ def breaks(row: Sequence[Atom]) -> list[Break]:
         elif not ends_operand:
             continue
         elif after.kind == "relation":
-            penalty = 0.0
+            penalty = 0.5 * bool(after.depth)  # P(a = 1, b = 2) breaks better at its comma.
         elif after.kind == "sign":
             penalty = 0.2
         elif after.kind == "product":

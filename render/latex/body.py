@@ -58,8 +58,9 @@ class BodyWriter:
     def pieces(self, pieces: Sequence[Piece]) -> str:
         parts = []
         before = None
-        for piece in pieces:
-            source = self._piece(piece)
+        for place, piece in enumerate(pieces, 1):
+            after = next((each for each in pieces[place:] if not isinstance(each, Comment)), None)
+            source = self._kept_with(after, piece)
             if isinstance(piece, Comment):
                 parts.append("\n" + source)
                 continue
@@ -72,6 +73,16 @@ class BodyWriter:
                 parts.append("\n\\noindent\n" + source)
             before = piece
         return "".join(parts).lstrip("\n")
+
+    def _kept_with(self, following: Piece | None, piece: Piece) -> str:
+        """A statement stays on the page of its first line of solution, and a table by its text."""
+        source = self._piece(piece)
+        match piece, following:
+            case SetStatement(), Paragraph():
+                return source + r"\nopagebreak"
+            case Paragraph(), SetTable(is_short=True, number=None | 0):
+                return _environment("samepage", source + r"\par")
+        return source
 
     def _piece(self, piece: Piece) -> str:
         match piece:
@@ -109,8 +120,9 @@ class BodyWriter:
         body = row.body
         if row.blank:
             body = rf"\writehere{{{row.blank.width:.1f}em}}{{{row.blank.height:.1f}em}}"
-        if body.startswith("-") and not row.lead:
-            body = "{-}" + body[1:]  # At the start of a cell, TeX would space it as a subtraction.
+        if unmarked(body).startswith("-") and not row.lead:
+            # At the start of a cell, TeX would space it as a subtraction.
+            body = body.replace("-", "{-}", 1)
         if row.scale < 1:
             body = rf"\scalebox{{{row.scale}}}{{$\displaystyle {body}$}}"
         wrap = (
@@ -166,6 +178,9 @@ class BodyWriter:
         return f"{{\\small\\renewcommand{{\\arraystretch}}{{1.2}}\n{body}}}"
 
     def placed_table(self, columns: str, head: list[str], rows: list[str], table: SetTable) -> str:
+        if table.is_short and not table.number:
+            # Unlike a longtable, this stays on the page of the text that introduces it.
+            return f"\\nopagebreak\\centering\n{_tabular(columns, head, rows)}\\par"
         caption = [rf"\caption{{{self.text(table.caption)}}} \\"] if table.number else []
         first = [*caption, *head, r"\endfirsthead"] if caption else []
         uncounted = "" if caption else "\\addtocounter{table}{-1}"
@@ -205,6 +220,9 @@ class FrameWriter(BodyWriter):
         source = super()._piece(piece)
         return self._waiting(source) if isinstance(piece, Paragraph) else source
 
+    def _kept_with(self, following: Piece | None, piece: Piece) -> str:
+        return self._piece(piece)
+
     def _waiting(self, source: str) -> str:
         return f"\\uncover<{self._slide + 1}->{{{source}}}" if self._slide else source
 
@@ -233,9 +251,7 @@ class FrameWriter(BodyWriter):
 
     def placed_table(self, columns: str, head: list[str], rows: list[str], table: SetTable) -> str:
         caption = self.caption("Table", table.number, table.caption) + "\n\n"
-        lines = "\n".join([*head, *rows, r"\bottomrule"])
-        tabular = _environment("tabular", _indented(lines), columns)
-        return f"\\centering\n{caption * bool(table.number)}{tabular}\\par"
+        return f"\\centering\n{caption * bool(table.number)}{_tabular(columns, head, rows)}\\par"
 
 
 class _StatementWriter(FrameWriter):
@@ -272,6 +288,10 @@ def aligned(environment: str, rows: Sequence[tuple[str, Row, bool]]) -> str:
         closer = "[0.6em]" if following.set_apart else closer
         lines.append(rf"{source} \\{'' if may_break else '*'}{closer}")
     return _environment(environment, _indented("\n".join([*lines, rows[-1][0]])))
+
+
+def _tabular(columns: str, head: list[str], rows: list[str]) -> str:
+    return _environment("tabular", _indented("\n".join([*head, *rows, r"\bottomrule"])), columns)
 
 
 def _environment(name: str, body: str, arguments: str = "") -> str:

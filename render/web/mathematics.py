@@ -15,6 +15,7 @@ from render.formula.tokens import unmarked
 _LINKING_ATTRIBUTES = ("href", "id")
 _BRACKETS = frozenset("()[]{}|‖⟨⟩")
 _TALL_TAGS = ("mfrac", "mtable", "munderover", "munder")
+_PRIMES = ("′", "″", "‴")
 _MACRON, _LOW_LINE = "¯", "\u0332"
 
 
@@ -49,6 +50,8 @@ def markup(tree: Element) -> str:
             for child in element.iterfind("mo"):
                 if child.text in _BRACKETS and "minsize" not in child.attrib:
                     child.set("stretchy", "false")
+        if element.tag == "msup" and element[1].text in _PRIMES:
+            element.tag = "mrow"  # The glyph is raised already, and Chromium would raise it again.
         # Chromium draws no bar from this font, so a border stands in for it.
         if element.tag in ("mover", "munder") and element[1].text in (_MACRON, _LOW_LINE):
             element.attrib = {"class": "overline" if element.tag == "mover" else "underline"}

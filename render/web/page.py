@@ -80,13 +80,12 @@ class Page:
         """Browsers never break a formula, so it comes in pieces that they can wrap."""
         row = atoms(unmarked(latex))
         cuts = _cuts([place for place in breaks(row) if place.penalty < 6], 0, len(row), 0.3)
-        return [
-            self._math(
-                f"{'{}' if start else lead} {written(row, start, end, least_size='')}",
-                display=display,
-            )
-            for start, end in pairwise([0, *cuts, len(row)])
-        ]
+        pieces = []
+        for start, end in pairwise([0, *cuts, len(row)]):
+            latex = written(row, start, end, least_size="")
+            gap = r"\," * (end < len(row) and latex.endswith(","))
+            pieces.append(self._math(f"{'{}' if start else lead} {latex}{gap}", display=display))
+        return pieces
 
     def _text(self, text: Text) -> str:
         parts: list[str] = []
@@ -180,16 +179,19 @@ class Page:
         [size] = self._typesetter.formula_sizes([line.left])
         apart = " apart" * (size.width >= _WIDEST_LEFT)
         relation = f"{{}}{line.relation}" if line.relation else ""
-        if line.blank or line.boxed:
-            left += self._math(relation + "{}", display=True) * bool(relation)
-            relation = ""
+        outside = ""
+        if relation and (line.blank or line.boxed):
+            outside, relation = self._math(relation + "{}", display=True), ""
+        if outside and apart:
+            left, outside = left + outside, ""
         right = '<span class="blank"></span>'
         if not line.blank:
             right = "<wbr>".join(self._wrapping_math(line.right, display=True, lead=relation))
         reason = f'<span class="reason">{self._text(line.reason)}</span>' if line.reason else ""
         row = (
             f'<span class="step"><span class="formula{apart}"><span class="left">{left}</span>'
-            f'<span class="right{" boxed" * line.boxed}">{right}</span></span>{reason}</span>'
+            f'{outside}<span class="right{" boxed" * line.boxed}">{right}</span></span>'
+            f"{reason}</span>"
             f'<span class="number">{f"({number})" if number else ""}</span>'
         )
         anchor = f' id="equation-{number}"' if number else ""
