@@ -5,11 +5,12 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from derivations import terms as t
 from derivations.judge import Edit, edits, judge
+from derivations.rules.monomials import monomial, size
 from derivations.rules.tidy import tidy
+from derivations.sheet.documents import steps_of
 from derivations.sheet.entries import Display, Entry, JudgedStep
 from derivations.sheet.lines import sides
 from derivations.terms import Step, Term
@@ -27,10 +28,12 @@ DESCRIPTIONS = {
     "term": "a term is missing",
 }
 # A slip in a line about densities or optima is much harder to pin down by hand than one in algebra.
-_ELUSIVE = (t.Extremum, t.Cases, t.Density, t.Probability, t.Cumulative, t.Moment, t.At)
+_ELUSIVE = (t.Extremum, t.Cases, t.Density, t.Probability, t.Cumulative, t.At)
 _PLAIN = ("sign", "factor")
-_LOOSE = frozenset({"function", "term"})
+_LOOSE = frozenset({"function", "term", "index", "power"})
 """After one of these edits, a line may seem to use a fact that was left unsaid."""
+_LOOKING_UP = frozenset({"use", "use_hypotheses", "unfold", "fold", "insert_model"})
+"""The rules that bring in a fact from elsewhere on the sheet."""
 _EDITS_TRIED = 12
 
 
@@ -43,40 +46,59 @@ class Slip:
     kind: str
 
 
+@dataclass(frozen=True)
+class _Line:
+    step: JudgedStep
+    claim: t.Relation
+    """As it is printed: up to a constant, if a line above brought one in."""
+    follows: bool
+    """Whether it starts from the line above."""
+
+
 def plant(problem: Sequence[Entry], seed: str) -> Slip | None:
     """None where no step of the problem has a small edit that makes it false."""
     generator = random.Random(seed)
-    ranked = [
-        (_elusiveness(step, before), step)
-        for entry in problem
-        if isinstance(entry, Display)
-        for before, step in pairwise([None, *entry.steps])
-        if step and step.judgement.holds and isinstance(step.step.claim, t.Relation)
-    ]
-    generator.shuffle(ranked)
-    ranked.sort(key=lambda pair: pair[0])
+    displays = (entry for entry in problem if isinstance(entry, Display))
+    lines = [line for display in displays for line in _lines(display) if line.step.judgement.holds]
+    reasons = " ".join(judged.step.reason for judged in steps_of(problem))
+    generator.shuffle(lines)
+    lines.sort(key=lambda line: _elusiveness(line, reasons))
     found = (
         slip
         for kinds in (DESCRIPTIONS.keys() - _LOOSE, _LOOSE)
-        for _, step in ranked
-        for slip in _slips(step, kinds, generator)
+        for line in lines
+        for slip in _slips(line, kinds, generator)
     )
     return next(found, None)
 
 
-def _elusiveness(step: JudgedStep, before: JudgedStep | None) -> tuple[bool, bool]:
+def _lines(display: Display) -> Iterator[_Line]:
+    above: Term = t.ZERO
+    for judged in display.steps:
+        claim, before = judged.step.claim, sides(above)
+        if isinstance(claim, t.Relation):
+            follows = before is not None and before[2] == claim.left
+            if follows and claim.sign == "=" and isinstance(above, t.Relation):
+                if above.sign == "const":
+                    claim = replace(claim, sign="const", variables=above.variables)
+            yield _Line(judged, claim, follows)
+        above = claim
+
+
+def _elusiveness(line: _Line, reasons: str) -> tuple[bool, ...]:
     """The fairest slip is in a line that can be checked against the line above, and no more."""
-    claim = step.step.claim
-    is_elusive = any(isinstance(part, _ELUSIVE) for part in t.walk(claim)) or any(
+    parts, step = list(t.walk(line.claim)), line.step
+    is_optimum = any(isinstance(part, t.Extremum) for part in parts)
+    is_elusive = any(isinstance(part, _ELUSIVE) for part in parts) or any(
         isinstance(fact, t.TruncatedSvd) for fact in step.judgement.assumed
     )
-    above = sides(before.step.claim) if before else None
-    return is_elusive, above is None or above[2] != t.children(claim)[0]
+    # After a slip in a bound or in a line that is cited, a later line looks wrong too.
+    spreads = line.claim.sign not in ("=", "iff", "const") or f"{{{step.label}}}" in reasons
+    return is_optimum, is_elusive, spreads, step.step.rule in _LOOKING_UP or not line.follows
 
 
-def _slips(step: JudgedStep, kinds: Set[str], generator: random.Random) -> Iterator[Slip]:
-    claim = step.step.claim
-    assert isinstance(claim, t.Relation)
+def _slips(line: _Line, kinds: Set[str], generator: random.Random) -> Iterator[Slip]:
+    claim, step = line.claim, line.step
     options = [edit for edit in edits(claim.right) if edit.kind in kinds]
     options = [edit for edit in options if _looks_natural(edit, claim, step)]
     generator.shuffle(options)
@@ -97,12 +119,22 @@ def _looks_natural(edit: Edit, claim: t.Relation, step: JudgedStep) -> bool:
     growth = sum(1 for _ in t.walk(edit.term)) - sum(1 for _ in t.walk(claim.right))
     if growth > 0 and edit.kind not in ("sign", "transpose"):
         return False
-    if edit.kind == "factor" and _calls(edit.term) != _calls(claim.right):
+    if not _is_likely(edit, claim):
         return False
     untouched = frozenset(t.walk(claim.right))
     return tidy(edit.term, step.context, untouched) == edit.term
 
 
-def _calls(term: Term) -> int:
-    """Nobody loses a whole logarithm or trace as they might lose a 2."""
-    return sum(isinstance(part, t.Call | t.Apply | t.Binder) for part in t.walk(term))
+def _is_likely(edit: Edit, claim: t.Relation) -> bool:
+    """People lose a 2 or a square, not a whole logarithm, and invert a fraction only in solving."""
+    match edit.kind:
+        case "factor":
+            old, new = monomial(edit.old), monomial(edit.new)
+            return old.scalars == new.scalars and edit.old != claim.right
+        case "power":
+            return size(edit.new) < size(edit.old)
+        case "inverse":
+            return claim.sign == "iff" or not edit.old.is_scalar
+        case "order":
+            return not isinstance(edit.old, t.Probability)
+    return True

@@ -76,6 +76,17 @@ def test_each_problem_gets_a_slip_that_is_false(sheet):
         assert judge(Step(slipped), slip.step.context).verdict == "wrong"
 
 
+def test_no_slip_hides_in_the_constant():
+    sheet = Sheet("Constants")
+    sheet.problem("One")
+    x, a, b = sheet.scalars("x a b")
+    chain = sheet.derive((x + a) * (x - 2 * a) + b).apply(rules.drop_constants(x), rules.expand)
+    for seed in "abcdef":
+        slip = plant(sheet.record.entries, seed)
+        printed = Relation(chain.head, "const", slip.wrong, (x,))
+        assert judge(Step(printed), slip.step.context).verdict == "wrong"
+
+
 def test_the_key_is_apart_and_names_the_line_that_differs(sheet):
     made = files(sheet, "hunt")
     assert sorted(made) == ["s-hunt-key.pdf", "s-hunt-key.tex", "s-hunt.pdf", "s-hunt.tex"]
