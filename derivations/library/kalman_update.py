@@ -42,7 +42,7 @@ def write(sheet: Sheet) -> None:
     exponent.apply(rules.bayes_rule, rules.expand_log, rules.drop_constants(x), rules.insert_model)
     exponent.apply(rules.write_out_density, rules.collect_quadratic(x))
     sheet.text("The precisions of the measurement and of the prediction add. With")
-    after = sheet.define("P_+", inverse(precision_of(exponent.result, x)))
+    after = sheet.define(r"P_{\text{new}}", inverse(precision_of(exponent.result, x)))
     sheet.text("the square can be completed:")
     exponent.apply(rules.fold(after), rules.complete_square(x), rules.recognise_gaussian(x))
     sheet.text("Two densities that differ by a constant factor are equal, so")
@@ -65,7 +65,7 @@ def write(sheet: Sheet) -> None:
     gain = sheet.derive(after * H.T * inverse(R)).apply(rules.unfold(after), rules.push_through)
     gain.apply(rules.fold(S), rules.fold(K))
     sheet.text("Therefore")
-    mean = sheet.let("m_+", expectation(x, given=y))
+    mean = sheet.let(r"m_{\text{new}}", expectation(x, given=y))
     mean.apply(rules.read_moments(posterior.claim), rules.expand).use(gain).use(spread)
     mean.apply(rules.cancel_inverses, rules.expand, rules.collect(K)).conclude()
     sheet.text(

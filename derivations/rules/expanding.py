@@ -198,7 +198,8 @@ def expand_log(term: Term, context: Context) -> Rewrite | None:
         return proved
 
     after = logarithm(term.arguments[0])
-    return Rewrite(after, conditions=tuple(conditions))
+    reason = "logarithm of a quotient" if isinstance(term.arguments[0], t.Div) else None
+    return Rewrite(after, reason, tuple(conditions))
 
 
 @rule(r"$\exp(k \log a) = a^k$", reach="innermost")

@@ -55,11 +55,13 @@ def common_scale(parts: Sequence[Monomial], shared_only: bool = False) -> Monomi
 
 
 def positive_first(term: Term) -> Term:
-    """b − a in place of −a + b."""
+    """b − a in place of −a + b, and b + c − 1 in place of −1 + b + c."""
     if isinstance(term, t.Add) and isinstance(term.terms[0], t.Neg):
         for place, summand in enumerate(term.terms):
             if not isinstance(summand, t.Neg):
-                return t.Add((summand, *term.terms[:place], *term.terms[place + 1 :]))
+                rest = (*term.terms[:place], *term.terms[place + 1 :])
+                in_order = sorted(rest, key=lambda part: build.rational_value(part) is not None)
+                return t.Add((summand, *in_order))
     return term
 
 

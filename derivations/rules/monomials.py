@@ -236,7 +236,7 @@ def product(*factors: Term) -> Term:
 
 
 def total(parts: Iterable[Monomial], shape: Shape, context: Context) -> Term:
-    """The sum, with like terms collected where the first of them stood."""
+    """The sum, with like terms collected where the first stood, and a number first or last."""
     collected: dict[Hashable, Monomial] = {}
     pending = list(parts)[::-1]
     while pending:
@@ -248,8 +248,9 @@ def total(parts: Iterable[Monomial], shape: Shape, context: Context) -> Term:
         if first is not None:
             part = replace(first, coefficient=first.coefficient + part.coefficient)
         collected[key] = part
-    kept = [part.term for part in collected.values() if part.coefficient]
-    return build.add(*kept) if kept else zero(shape)
+    kept = [part for part in collected.values() if part.coefficient]
+    kept[1:] = sorted(kept[1:], key=lambda part: not (part.scalars or part.word))
+    return build.add(*(part.term for part in kept)) if kept else zero(shape)
 
 
 def canonical(term: Term, context: Context = _NOTHING_KNOWN) -> Hashable:

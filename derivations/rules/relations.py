@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivations import terms as t
+from derivations.rules.factoring import positive_first
 from derivations.rules.monomials import Monomial, monomials, total
 from derivations.rules.moves import holds, strict_sign
 from derivations.terms import FLIPPED, Context, Relation, Term
@@ -29,7 +30,9 @@ def on_both_sides(
 
     def changed(side: Term) -> Term:
         parts = [change(part) for part in monomials(side)]
-        return total(parts, parts[0].term.shape, context) if parts else t.ZERO
+        after = total(parts, parts[0].term.shape, context) if parts else t.ZERO
+        # A longer sum keeps its order, so that it can be compared with the line before.
+        return positive_first(after) if len(parts) == 2 else after
 
     return replace(relation, left=changed(relation.left), right=changed(relation.right))
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from derivations import terms as t
 from derivations.rules.densities import quantile, standardise
+from derivations.rules.entrywise import join_diagonals
 from derivations.rules.expanding import expanded
 from derivations.rules.factoring import (
     common_scale,
@@ -167,7 +168,7 @@ def _kernel(relation: Relation, unknown: Term, context: Context) -> Term:
 def _tidy_side(term: Term, context: Context) -> Term:
     if isinstance(term, t.Add) and all(isinstance(part, t.Symbol) for part in term.terms):
         return t.Add(tuple(sorted(term.terms, key=str)))
-    term = count_ones.rewrite(term, context)
+    term = join_diagonals.rewrite(count_ones.rewrite(term, context), context)
     if sum(isinstance(part, t.Sum) for part in t.walk(term)) > 1:
         term = shortest(term, split_sum.rewrite(term, context), ratio=0.6)
     return positive_first(shortest_scalar(term, context) if term.is_scalar else term)
@@ -365,6 +366,14 @@ def is_solved(line: Term, unknown: Term) -> bool:
     )
 
 
+def _with_unknown_first(step: Step, unknown: Term) -> Step:
+    """Turning b = x round deserves no line of its own."""
+    match outcome(step):
+        case Relation(value, "=", right) if right == unknown and not contains(value, unknown):
+            return replace(step, claim=replace(as_claim(step), right=build.equal(unknown, value)))
+    return step
+
+
 _IN_ORDER = (
     solve_each,
     cancel_factor,
@@ -411,6 +420,7 @@ def solve(line: Term, context: Context, unknown: Term) -> Iterator[Step]:
         step = next((step for step in steps if outcome(step) not in seen), None)
         if step is None or len(seen) > _MOST_STEPS:
             raise NotApplicable(f"no rule solves this for {unknown} in closed form")
+        step = _with_unknown_first(step, unknown)
         yield marked(step)
         seen.add(line := outcome(step))
     yield from map(marked, discard_roots(unknown).steps(line, context))

@@ -91,7 +91,7 @@ def test_results(expression, assume, result):
             r"\|y - \operatorname{diag}(w) x\|^2 + \|w\|^2",
             {"minimize": "w"},
             POINTS[:1],
-            "(diag(x) diag(x) + I)⁻¹ diag(x) y",
+            "(I + diag(x ⊙ x))⁻¹ (x ⊙ y)",
         ),
         ("3x^4 - 4x^3 - 12x^2", {"minimize": "x"}, [], "2"),
         (r"\|w\|^2", {"minimize": "w"}, [DATA, "X has full row rank", "Xw = y"], "Xᵀ (X Xᵀ)⁻¹ y"),

@@ -21,6 +21,10 @@ I, ones, NOTHING = t.Identity(n), t.Ones(x.shape), t.Context()
     [
         (1 * a + 0 * c, a),
         (a - c + 2 * c, a + c),
+        (a - 1 + c, a + c - 1),
+        (1 - a + c, 1 - a + c),
+        (t.Neg(-a + c), a - c),
+        (b.tr(A.T), b.tr(A)),
         (A * I * x, A * x),
         ((A * B).T, B.T * A.T),
         (x.T * y + y.T * x, 2 * x.T * y),

@@ -133,3 +133,8 @@ def test_linear_forms():
     assert (str(form.left), form.right, form.rest) == ("A + a I", B, A)
     assert linear_form(X * X, X, NOTHING) is None
     assert linear_form(A * X + X * B, X, NOTHING) is None
+
+
+def test_no_step_only_turns_an_equation_round():
+    (step,) = solve(x).steps(equal(a / x, 1), t.Context((x > 0,)))
+    assert step.claim.right == equal(x, a)
