@@ -21,8 +21,8 @@ _SQUARE: tuple[PropertyName, ...] = (
 )
 
 
-def hint(claim: t.Term, context: t.Context) -> str | None:
-    sample = Sampler(claim, share=0.25)
+def hint(claim: t.Term, context: t.Context, deadline: float) -> str | None:
+    sample = Sampler(claim, share=0.25, deadline=deadline)
     for extra in islice(_candidates(claim, context), _MOST_TRIES):
         assumed = context.assume(extra)
         if sample(assumed, "glance").outcome == "agrees" == sample(assumed).outcome:
@@ -36,10 +36,13 @@ def in_words(fact: t.Term) -> str:
             return in_words(body)
         case t.Property(subject, "orthonormal_columns"):
             return f"{subject} has orthonormal columns"
+        case t.Property(subject, "simplex"):
+            return f"{subject} is a probability vector"
         case t.Property(subject, name):
             return f"{subject} is {name.replace('_', ' ')}"
-        case t.Independent((first,), (second,)):
-            return f"{first} and {second} are independent"
+        case t.Independent((first,), (second,), given):
+            condition = f" given {', '.join(map(str, given))}" if given else ""
+            return f"{first} and {second} are independent{condition}"
         case t.Relation(left, "!=" | ">=" | ">" as sign, t.ZERO):
             return f"{left} {sign.replace('!=', '≠').replace('>=', '≥')} 0"
     return str(fact)

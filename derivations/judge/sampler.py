@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 
 from derivations import numeric
@@ -15,9 +16,11 @@ class EngineBug(AssertionError):
 class Sampler:
     """All the sampling of one step, under one clock."""
 
-    def __init__(self, claim: t.Term, strict: bool = False, share: float = 1) -> None:
+    def __init__(
+        self, claim: t.Term, strict: bool = False, share: float = 1, deadline: float = math.inf
+    ) -> None:
         self._claim, self._strict = claim, strict
-        self._deadline = time.process_time() + share * numeric.SECONDS
+        self._deadline = min(deadline, time.process_time() + share * numeric.SECONDS)
 
     def __call__(self, context: t.Context, effort: numeric.Effort = "full") -> numeric.Report:
         try:

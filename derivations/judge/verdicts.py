@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from derivations import numeric
@@ -24,18 +25,21 @@ _FAILURES = {
 }
 
 
-def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Judgement:
+def judge(
+    step: t.Step, context: t.Context, *, cross_check: bool = False, deadline: float = math.inf
+) -> Judgement:
     """Decide a step.
 
     A claim that is proved needs to agree with one batch of worlds. With `cross_check`, which is for
-    tests, it gets the whole search, and any fault of the engine raises `EngineBug`.
+    tests, it gets the whole search, and any fault of the engine raises `EngineBug`. Sampling ends
+    at `deadline`, in CPU seconds, if its own backstop has not ended it before.
     """
     claim = step.claim
     if (flawed := _flaw(claim)) is not None:
         return flawed
     if step.role in ("definition", "premise"):
         return Judgement("given", _GIVEN[step.role])
-    sample = Sampler(claim, cross_check)
+    sample = Sampler(claim, cross_check, deadline=deadline)
     unproved = None
     if step.role == "cited" or cross_check:
         report = sample(context)
@@ -57,7 +61,7 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
         example = partial(numeric.counterexample, report.refutation)
         if cross_check and _proves(claim, context):
             raise EngineBug(f"{claim} is proved, and yet fails for {example()}")
-        hint = partial(hints.hint, claim, context)
+        hint = partial(hints.hint, claim, context, deadline)
         return Judgement("wrong", _failure(claim), assumed, None, example, hint)
     if step.role == "cited":
         sampled = "agrees with NumPy" if report.outcome == "agrees" else "could not be sampled"
@@ -71,9 +75,10 @@ def judge(step: t.Step, context: t.Context, *, cross_check: bool = False) -> Jud
     return Judgement("tested", "it agrees with NumPy in every sampled world" + proviso, assumed)
 
 
-def plausible(claim: t.Term, context: t.Context) -> bool:
+def plausible(claim: t.Term, context: t.Context, deadline: float = math.inf) -> bool:
     """Whether a claim survives one small batch of worlds. This is a filter, and no verdict."""
-    return _flaw(claim) is None and Sampler(claim)(context, "glance").outcome == "agrees"
+    sample = Sampler(claim, deadline=deadline)
+    return _flaw(claim) is None and sample(context, "glance").outcome == "agrees"
 
 
 def _flaw(claim: t.Term) -> Judgement | None:

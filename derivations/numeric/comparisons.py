@@ -178,7 +178,8 @@ def _both(values: Array, axis: int | tuple[int, int]) -> Array:
 def decide(tree: Tree, signs: Callable[[Comparison], Array]) -> Array:
     """The truth of a tree, from the sign of each gap: −1, 0, 1 or NaN."""
     if isinstance(tree, Junction):
-        parts = [decide(part, signs) for part in tree.parts] or [np.ones((1, 1))]
+        parts = [decide(part, signs) for part in tree.parts]
+        parts = parts or [np.full((1, 1), float(tree.kind == "and"))]
         stacked = np.stack(np.broadcast_arrays(*parts))
         return _both(stacked, 0) if tree.kind == "and" else 1 - _both(1 - stacked, 0)
     sign = signs(tree)
@@ -210,7 +211,8 @@ def violation(tree: Tree, floor: float = 0.0) -> Array:
     Adding a floor to the scale sets rounding noise around zero aside, to rank worlds only.
     """
     if isinstance(tree, Junction):
-        parts = [violation(part, floor) for part in tree.parts] or [np.full(1, -1.0)]
+        parts = [violation(part, floor) for part in tree.parts]
+        parts = parts or [np.full(1, -1.0 if tree.kind == "and" else 1.0)]
         return np.asarray(reduce(np.maximum if tree.kind == "and" else np.fmin, parts))
     share = rough(tree.gap) / (tree.scale + floor + 1e-300)
     share = np.where(is_finite(share), share, np.sign(share))

@@ -47,6 +47,12 @@ class Known:
     """Words that constrain it in a way that was not understood."""
     tie: str = ""
     """Words that tie it to other names in a way that was not understood."""
+    compared: str = ""
+    """Words in a sentence about it that may bound it, and were not understood."""
+    words: str = ""
+    """The words of the sentences about it that gave no fact."""
+    denied: str = ""
+    """What the text says that it is not."""
     independent: bool = False
     """Whether the members of a random family are."""
     stacking: Literal["row", "column", ""] = ""
@@ -66,6 +72,10 @@ class Scope:
     sentence: int = 0
     prepared: str = ""
     """A word such as "centred" that this section uses of things it does not name."""
+    unread: str = ""
+    """Words of this section that state a constraint on something that they do not name."""
+    words: str = ""
+    """The same of this section's sentences that give a reason and name nothing."""
     unread_chance: str = ""
     """Words of this section that state a moment or an independence, and gave no fact."""
     added: list[Term] = field(default_factory=list)
@@ -93,6 +103,7 @@ class Scope:
     primes_transpose: bool = False
     writes_hadamard: bool = False
     writes_normal_cdf: bool = False
+    normal_takes_deviation: bool = False
     varying: tuple[Term, ...] = ()
     """What the text says that "const" and ∝ are constant in."""
     gradient_variable: Term | None = None
@@ -204,9 +215,10 @@ class Scope:
 
     def open_section(self) -> None:
         for key in self.touched & self.names.keys():
-            self.names[key].doubt = self.names[key].tie = ""
+            known = self.names[key]
+            known.doubt = known.tie = known.compared = known.words = ""
         self.touched = set()
         self.section += 1
-        self.prepared = self.unread_chance = ""
+        self.prepared = self.words = self.unread = self.unread_chance = ""
         self.values, self.indices, self.dimensions = set(), set(), set()
         self.arrays, self.talk, self.varying = set(), set(), ()

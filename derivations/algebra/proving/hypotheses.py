@@ -172,6 +172,9 @@ class Hypotheses:
     alternatives: list[Formula] = field(default_factory=list)
     """Facts that list possibilities, to be gone through if a claim needs it."""
 
+    _is_of_all: bool = True
+    """Whether the present fact speaks of every member of its family, if it speaks of one."""
+
     def learn(self, facts: list[t.Term]) -> None:
         ring, vocabulary = self.scope.ring, self.scope.vocabulary
         stated = [part for fact in facts for part in _restated(fact)]
@@ -187,6 +190,10 @@ class Hypotheses:
         for fact in sorted(stated, key=lambda f: 2 * _is_involved(f) + is_equation(f)):
             if self.equations != "unused" or not is_equation(fact):
                 spare, ring.work = max(ring.work - WORK_PER_FACT, 0), min(ring.work, WORK_PER_FACT)
+                subjects = (
+                    part for part in t.children(_core(fact))[:1] if isinstance(part, t.Member)
+                )
+                self._is_of_all = all(_whole(fact, subject) is not None for subject in subjects)
                 with suppress(NoProofError, RecursionError):
                     self._learn(self.scope.copy(), fact, ())
                 ring.work = spare + max(ring.work, 0)
@@ -281,7 +288,7 @@ class Hypotheses:
         if name == "integer":
             atom = subject.entry.atom
             if atom is not None and atom.head.kind == "leaf" and set(atom.indices) <= set(axes):
-                if len(set(atom.indices)) == len(atom.indices):
+                if len(set(atom.indices)) == len(atom.indices) and self._is_of_all:
                     ring.integers.add(atom.head)
         elif name == "simplex":
             self._assume(Test(subject.entry, NONNEGATIVE), axes)

@@ -16,7 +16,8 @@ from derivations.reader.scope import Scope
 from derivations.reader.shaping import Problem, search
 from derivations.reader.shaping.models import WEIGHT
 
-Proof = Literal["nothing", "repair", "firm repair", "plain repair", "impossible"]
+Proof = Literal["nothing", "record", "repair", "firm repair", "plain repair", "impossible"]
+"""A "record" is a repair, or else a section whose other steps have all been understood."""
 PLAIN_REPAIRS = ("sign", "factor", "operator", "direction")
 """No unread constraint explains why a step should hold both with and without one of these."""
 _LOOSE_REPAIRS = ("term", "name", "function", "condition")
@@ -30,7 +31,14 @@ _OF_VALUES = re.compile(
 )
 """Constraints under which a transpose, an order or a power still matters."""
 _ROUNDING = 0.05
-_ORDER: tuple[Proof, ...] = ("nothing", "repair", "firm repair", "plain repair", "impossible")
+_ORDER: tuple[Proof, ...] = (
+    "nothing",
+    "record",
+    "repair",
+    "firm repair",
+    "plain repair",
+    "impossible",
+)
 _HINT_WORDS = {
     "symmetric": ("symmet", "defini", "diagon"),
     "independent": ("indepe", "iid", "i.i.d", "uncorr", "markov"),
@@ -54,13 +62,14 @@ class Doubt:
     def is_met(self, repair: str | None) -> bool:
         if repair in self.without:
             return False
-        if self.needs in ("repair", "firm repair"):
-            return repair is not None and (self.needs == "repair" or repair not in _LOOSE_REPAIRS)
+        if self.needs in ("record", "repair", "firm repair"):
+            is_firm = repair not in _LOOSE_REPAIRS
+            return repair is not None and (self.needs != "firm repair" or is_firm)
         return self.needs == "nothing" or (self.needs == "plain repair" and repair in PLAIN_REPAIRS)
 
     def eased(self) -> Doubt:
         """With other evidence in hand, a repair of the next looser kind is enough."""
-        place = _ORDER.index(self.needs)
+        place = _ORDER.index(self.needs) - (self.needs == "repair")
         return (
             self if self.needs == "impossible" else replace(self, needs=_ORDER[max(place - 1, 0)])
         )
@@ -126,9 +135,23 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
     return Doubt("impossible", doubt.reason) if is_argument and doubt.needs != "nothing" else doubt
 
 
+def doubt_inline(outcome: Outcome) -> Doubt:
+    """A relation in running text is more often a remark or a case than a step."""
+    reason, problem = "it is not an identity, and nothing says that it is assumed", outcome.problem
+    if problem is None:
+        return Doubt("repair", reason)
+    sides = t.children(problem.draft.claim)[:2]
+    if all(drafts.key(side) or not drafts.keys(side) for side in sides) and problem.names:
+        return Doubt("impossible", reason)
+    is_stated = all(map(problem.is_declared, problem.names))
+    return Doubt("repair" if is_stated else "plain repair", reason)
+
+
 def _is_rounded(outcome: Outcome) -> bool:
     assert outcome.problem is not None and outcome.judgement is not None
-    parts = (part for term in outcome.problem.draft.parts for part in t.walk(term))
+    draft = outcome.problem.draft
+    written = (draft.claim, *(body for _, body in draft.definitions.values()))
+    parts = (part for term in written for part in t.walk(term))
     if not any(isinstance(part, t.Number) and "." in str(part) for part in parts):
         return False
     example = outcome.judgement.counterexample or {}
@@ -181,6 +204,11 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
                     f"what is said of {shown(key)} was not understood: {known.doubt}",
                 )
             )
+        elif known.compared and key not in scope.dimensions:
+            reason = f"it was not understood what {known.compared} says of {shown(key)}"
+            found.append(Doubt("repair", reason))
+    if scope.unread:
+        found.append(Doubt("firm repair", f"it was not understood what {scope.unread} is said of"))
     claim = draft.claim
     assert isinstance(claim, t.Relation)
     left, right = (_kin(problem, side) for side in (claim.left, claim.right))
@@ -249,7 +277,7 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             and isinstance(part, t.Symbol)
         ):
             found.append(Doubt("plain repair", f"{shown(key)} is written both plain and bold"))
-        elif key == "i" and not known.introduced:
+        elif key == "i" and not known.introduced and key not in scope.indices:
             found.append(Doubt("impossible", "complex numbers are not understood"))
         elif (
             known.tie
@@ -260,7 +288,10 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             )
         ):
             found.append(
-                Doubt("repair", f"what is said of {shown(key)} was not understood: {known.tie}")
+                Doubt(
+                    "repair" if drafts.undecorated(key) != key else "record",
+                    f"what is said of {shown(key)} was not understood: {known.tie}",
+                )
             )
         elif not is_stated and drafts.has(claim, t.Probability, t.Moment):
             found.append(Doubt("repair", f"say what is known of the distribution of {shown(key)}"))
@@ -270,7 +301,7 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             and key not in varied | scope.dimensions | problem.stated_sizes
         ):
             found.append(
-                Doubt("repair", f"it fails for some values: say which values {shown(key)} takes")
+                Doubt("record", f"it fails for some values: say which values {shown(key)} takes")
             )
     free = [
         drafts.keys(side) & problem.inference.ranges.keys() for side in (claim.left, claim.right)
@@ -368,9 +399,8 @@ def _kin(problem: Problem, side: t.Term) -> dict[str, tuple[str, t.Term]]:
 
 def _of_hint(hint: str, problem: Problem, scope: Scope) -> Doubt:
     """A step that needs one more hypothesis is wrong only if the text plainly does not make it."""
-    spoken = any(
-        word in scope.talk for name, words in _HINT_WORDS.items() if name in hint for word in words
-    )
+    said = [word for name, words in _HINT_WORDS.items() if name in hint for word in words]
+    spoken = any(word in scope.talk for word in said)
     subject = re.sub(r"holds if | (is|has|and|[≥>≠]) .*", "", hint)
     keys = [key for key in problem.names if key == subject]
     stated = [scope.get(key) for key in keys if scope.get(key).section == scope.section]
@@ -378,6 +408,8 @@ def _of_hint(hint: str, problem: Problem, scope: Scope) -> Doubt:
         known.size or known.form == "scalar" or (known.introduced and "independent" in hint)
         for known in stated
     )
+    if any(word in known.denied for known in stated for word in said):
+        return Doubt()
     explained = any(isinstance(fact, t.Property | t.Independent) for fact in problem.draft.facts)
     if not is_complete or (spoken and not explained):
         return Doubt("plain repair", f"it {hint}: say so")

@@ -47,7 +47,7 @@ def solved(left: Term, right: Term) -> tuple[Term, Term] | None:
                 return None
             right = drafts.rewritten(right, lambda part: places.get(part, part))
             return t.Apply(t.Function(function.name + "'" * primes), arguments), right
-        case t.Pow(base, t.TWO) if not drafts.is_capital(drafts.letter_of(base) or "A"):
+        case t.Pow(base, t.TWO) if _is_spread(base, right):
             return solved(base, t.Call("sqrt", (right,)))
         case t.Pow(base, t.Neg(t.ONE)):
             return solved(base, t.build.inverse(right))
@@ -62,6 +62,12 @@ def solved(left: Term, right: Term) -> tuple[Term, Term] | None:
         case t.Call("log", (inner,)) if not isinstance(inner, t.Variable):
             return solved(inner, t.Call("exp", (right,)))
     return None
+
+
+def _is_spread(base: Term, square: Term) -> bool:
+    """Whether s² = … defines a number; with a capital it may be an equation between matrices."""
+    is_mean_square = drafts.has(square, t.Sum) and not drafts.has(square, t.Transpose)
+    return bool(drafts.key(base)) and (is_mean_square or not drafts.is_capital(drafts.key(base)))
 
 
 def rests_on(scope: Scope, term: Term) -> set[str]:

@@ -249,3 +249,20 @@ def is_primed(term: Term) -> bool:
 
 def is_zero(term: Term) -> bool:
     return term == t.ZERO or (isinstance(term, drafts.Filled) and term.kind == "zeros")
+
+
+def number_called_i(scope: Scope, relation: t.Relation) -> str:
+    """The I of I = ∫ …, which nothing has declared to be an identity."""
+    left, right = relation.left, relation.right
+    if not isinstance(left, drafts.Filled) or left.kind != "identity" or scope.get(left.name).role:
+        return ""
+    keys = drafts.keys(right)
+    may_be_matrix = any(
+        scope.is_array(key) or (drafts.is_capital(key) and key not in scope.dimensions)
+        for key in keys
+    )
+    return (
+        ""
+        if may_be_matrix or drafts.has(right, t.Transpose, t.Matrix, drafts.Filled)
+        else left.name
+    )

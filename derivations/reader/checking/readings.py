@@ -21,6 +21,8 @@ from derivations.terms import Term
 
 RIVALS = 3
 OPTIONS = 6
+OVERTIME = 2.0
+"""How long after the deadline a reading that was begun may still be sampled."""
 
 
 @dataclass(frozen=True)
@@ -87,24 +89,38 @@ def _constant_in(claim: Claim, scope: Scope) -> list[tuple[Term, ...]]:
         drafts.key(p): p for p in drafts.free_parts(relation.right)
     }
     origin = relation.left if claim.origin is None else claim.origin
-    for stated in (scope.varying, *_arguments(origin)):
-        if found := tuple(name for name in stated if drafts.key(name) in present):
-            others = (
-                [] if stated is scope.varying or len(found) < 2 else [(name,) for name in found]
-            )
-            return [found, *others]
-    terms = (
-        relation.right.terms
-        if isinstance(relation.right, t.Add) and relation.sign == "const"
-        else (relation.right,)
-    )
-    common = set(present).intersection(*map(draft.primitives, terms)) or set(present)
-    names = [
-        present[key]
-        for key in sorted(common - scope.dimensions - scope.indices)
-        if isinstance(present[key], t.Variable)
+    if stated := tuple(name for name in scope.varying if drafts.key(name) in present):
+        return [stated]
+    pieces = [
+        draft.primitives(piece).keys() | drafts.keys(piece) for piece in _pieces(relation.right)
     ]
-    return [(name,) for name in names[:4]] or [()]
+    shares = {
+        key: sum(key in piece for piece in pieces)
+        for key in sorted(present.keys() - scope.dimensions - scope.indices)
+        if isinstance(present[key], t.Variable)
+    }
+    # Whoever drops the constants keeps only pieces that vary, so the variable is in the most.
+    names = [(present[key],) for key in shares if shares[key] == max(shares.values())][:4]
+    for arguments in _arguments(origin):
+        if found := tuple(name for name in arguments if drafts.key(name) in present):
+            return list(dict.fromkeys([found, *names]))
+    return names or [()]
+
+
+def _pieces(side: Term) -> Iterator[Term]:
+    """The terms of a sum, or the factors of a product with the terms of its exponents."""
+    match side:
+        case t.Add(terms) | t.Mul(terms):
+            for part in terms:
+                yield from (
+                    _pieces(part)
+                    if isinstance(side, t.Mul) and not isinstance(part, t.Add)
+                    else [part]
+                )
+        case t.Call("exp", (t.Add(terms),)) | t.Pow(t.EULER, t.Add(terms)):
+            yield from terms
+        case _:
+            yield side
 
 
 def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
@@ -117,8 +133,6 @@ def _arguments(origin: Term) -> Iterator[tuple[Term, ...]]:
             )
         elif isinstance(part, t.Apply):
             yield part.arguments
-        elif isinstance(part, t.Density):
-            yield (part.point,)
 
 
 def _joins_sides(narrow: Outcome, wide: Outcome) -> bool:
@@ -150,7 +164,9 @@ class _Readings:
                 and not problem.claim.variables
             ):
                 raise UnreadableError("say what the constant may not depend on")
-            self.seen[key] = judge(t.Step(problem.claim), problem.context)
+            self.seen[key] = judge(
+                t.Step(problem.claim), problem.context, deadline=self.deadline + OVERTIME
+            )
         return self.seen[key]
 
     def _under(self, reading: Reading) -> Outcome:
@@ -267,7 +283,7 @@ class _Readings:
                 ):
                     return None
                 if (problem.claim, problem.context) in self.seen or not plausible(
-                    problem.claim, problem.context
+                    problem.claim, problem.context, self.deadline + OVERTIME
                 ):
                     continue
                 if place and main.problem and problem.array_count < main.problem.array_count:

@@ -71,7 +71,7 @@ def mend(
     needs_proof = both_sides or doubt.needs != "nothing"
     claim = outcome.claim
     if claim.sign in _TURNED and _holds(
-        replace(claim, sign=_TURNED[claim.sign]), outcome, scope, False
+        replace(claim, sign=_TURNED[claim.sign]), outcome, scope, False, deadline
     ):
         line = source.line(sign.span)
         text = line[: sign.span.start] + _TURNED_TEXT[claim.sign] + line[sign.span.end :]
@@ -106,8 +106,7 @@ def mend(
         candidate = (
             replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
         )
-        is_trivial = needs_proof and _is_repetition(candidate)
-        if not is_trivial and _holds(candidate, outcome, scope, needs_proof):
+        if _holds(candidate, outcome, scope, needs_proof, deadline):
             faulty = [
                 side.tokens[edit.node.start : edit.node.stop],
                 *(side.tokens[c.start : c.stop] for c in edit.changes),
@@ -117,16 +116,15 @@ def mend(
     return None
 
 
-def _is_repetition(candidate: Claim) -> bool:
-    """Any relation is one edit from x = x if its sides are alike, so that shows nothing."""
-    with suppress(UnreadableError):
-        return candidate.left.tree == candidate.right.tree
-    return True
-
-
-def _holds(candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool) -> bool:
+def _holds(
+    candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool, deadline: float
+) -> bool:
     with suppress(UnreadableError):
         problem = next(outcome.reading.problems(candidate, scope, trials=6))
+        sides = t.children(problem.claim)
+        if needs_proof and sides[0] == sides[1]:
+            # Any relation is one edit from x = x if its sides are alike, so that shows nothing.
+            return False
         if outcome.problem and problem.array_count < outcome.problem.array_count - 1:
             return False
         if (
@@ -137,21 +135,21 @@ def _holds(candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool) 
             # The function may be even or linear, for all that was read.
             return False
         return (
-            plausible(problem.claim, problem.context)
-            and not (needs_proof and _vanishes(problem))
-            and judge(t.Step(problem.claim), problem.context).holds
+            plausible(problem.claim, problem.context, deadline)
+            and not (needs_proof and _vanishes(problem, deadline))
+            and judge(t.Step(problem.claim), problem.context, deadline=deadline).holds
         )
     return False
 
 
-def _vanishes(problem: Problem) -> bool:
+def _vanishes(problem: Problem, deadline: float) -> bool:
     """Many edits make a side zero, and that mends a step only by accident."""
     claim = problem.claim
     if not isinstance(claim, t.Relation) or claim.sign != "=":
         return False
     if claim.right == t.ZERO or isinstance(claim.right, t.Zeros):
         return not problem.draft.definitions and drafts.has(claim.left, t.Derivative)
-    return plausible(t.Relation(claim.right, "=", t.ZERO), problem.context)
+    return plausible(t.Relation(claim.right, "=", t.ZERO), problem.context, deadline)
 
 
 def _unknown_calls(problem: Problem) -> set[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import consequences, heads, premises
+from derivations.reader.checking import blame, consequences, heads, premises
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim
 from derivations.reader.checking.premises import CASE, CONDITION, PREMISE, SECTION
@@ -55,10 +55,7 @@ class Step:
         )
         is_worked = is_worked and not _SUPPOSING.search(self.cue.words)
         if not self.slot.display and not is_worked:
-            doubts = (
-                *doubts,
-                Doubt("repair", "it is not an identity, and nothing says that it is assumed"),
-            )
+            doubts = (*doubts, blame.doubt_inline(outcome))
         return self.trials.settle(outcome, self.sign, self.cue, doubts, opens, self.ahead)
 
     def under_one_operator(self) -> Result | None:
@@ -168,6 +165,9 @@ class Step:
         except UnreadableError as error:
             self._lose_definition()
             return self.trials.unreadable(self.sign, error, None)
+        if letter := premises.number_called_i(scope, relation):
+            scope.record(letter).form = "scalar"
+            relation = claim.relation(self.reader)
         named, arrow = self._named(relation), self.slot.chain.arrow
         if named and claim.sign in (":=", "=:"):
             return self._define(*named)

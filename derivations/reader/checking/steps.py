@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import compounds, heads
+from derivations.reader.checking import braces, compounds, heads
 from derivations.reader.checking.claims import Claim, value
 from derivations.reader.checking.premises import CASE, CONDITION, is_primed
 from derivations.reader.checking.roles import Step
@@ -60,6 +60,7 @@ class Steps:
         chain = slot.chain
         self.scope.read.clear()
         self._learn_ranges(slot)
+        braces.define_names(self.scope, chain)
         if chain not in self.joined:
             self.joined = compounds.check(self, slot, cue)
         if chain in self.joined:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from time import process_time
 
 from derivations import terms as t
-from derivations.reader.checking import blame, reports
+from derivations.reader.checking import blame, reports, suspicions
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim, SideError
 from derivations.reader.checking.premises import PREMISE
@@ -23,8 +23,9 @@ from derivations.reader.source import Source, Span
 from derivations.reader.syntax.chains import Side, Sign
 from derivations.reader.syntax.tree import UnreadableError
 
-READING_SECONDS, REPAIR_SECONDS = 2.0, 3.0
-"""Backstops in CPU time, after which no other reading, and no other repair, is begun."""
+READING_SECONDS, REPAIR_SECONDS, SUSPICION_SECONDS = 2.0, 3.4, 4.2
+"""Backstops in CPU time, after which no other reading is begun, and each search ends."""
+PUZZLES, RECORD = 2, 2
 _LAYOUTS: tuple[Layout, ...] = ("column", "denominator", "row", "numerator")
 
 
@@ -39,6 +40,10 @@ class Trials:
     def __init__(self, scope: Scope, source: Source) -> None:
         self.scope, self.source = scope, source
         self.started = 0.0
+        self.held: Counter[int] = Counter()
+        """For each section, how many steps have held."""
+        self.puzzles: Counter[int] = Counter()
+        """For each section, how many steps were refuted and yet not blamed."""
         self.votes: Counter[str] = Counter()
         """How many steps hold in each layout, of those that tell layouts apart."""
         self.in_other_layouts: dict[Span, dict[Layout, Finding]] = {}
@@ -71,12 +76,19 @@ class Trials:
     ) -> Result:
         self._count_layouts(outcome, sign)
         if outcome.holds:
+            self.held[self.scope.section] += 1
             return Result(reports.decided(sign.span, outcome), outcome)
         if not outcome.refuted or (
             sign.span in self.in_other_layouts and len(self.in_other_layouts) > 2
         ):
             return Result(reports.undecided(sign.span, outcome), outcome)
         doubt = blame.gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
+        section = self.scope.section
+        if doubt.needs == "record" and self.held[section] >= RECORD and not self.puzzles[section]:
+            doubt = doubt.eased()
+        if doubt.needs != "nothing" and self.puzzles[section] >= PUZZLES:
+            # Where several steps have failed for no known cause, we have misread something.
+            doubt = blame.gravest(replace(doubt, needs="plain repair"), doubt)
         if doubt.needs not in ("nothing", "impossible") and self._is_detour(outcome, ahead):
             doubt = doubt.eased()
         mending = (
@@ -92,9 +104,12 @@ class Trials:
             hinted = blame.doubt_from_hint(
                 outcome, self.scope, any(doubt.reason == PREMISE for doubt in doubts)
             )
+            if hinted.is_met(kind) and outcome.problem is not None:
+                hinted = suspicions.doubt(outcome.problem, self.started + SUSPICION_SECONDS)
             doubt, is_met = blame.gravest(hinted, doubt), hinted.is_met(kind)
         if is_met:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
+        self.puzzles[self.scope.section] += 1
         return Result(
             reports.undecided(sign.span, outcome, doubt.reason or "it is not an identity"), outcome
         )

@@ -67,7 +67,17 @@ def distribution(reader: Interpreter, node: Node, parameters: Factors) -> t.Dist
         return None
     if name in ("gamma", "exponential") and "rate" not in reader.scope.talk:
         reader.guess(f"the {name} distribution is given by its rate")
-    return t.Distribution(name, tuple(map(reader.term, parameters)))
+    values = tuple(map(reader.term, parameters))
+    if name == "normal" and _is_deviation(reader, values[1]):
+        values = (values[0], t.Pow(values[1], t.TWO))
+    return t.Distribution(name, values)
+
+
+def _is_deviation(reader: Interpreter, spread: Term) -> bool:
+    """The σ of N(μ, σ) is as often the standard deviation as the variance."""
+    if reader.scope.normal_takes_deviation:
+        return True
+    return drafts.letter_of(spread) == r"\sigma" and reader.prefers("σ is a standard deviation")
 
 
 def _density(reader: Interpreter, node: Node, group: Node) -> Term | None:
@@ -198,7 +208,10 @@ def _moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] 
             and not reader.scope.is_value(base.text)
         )
         if is_free and (
-            group.base.is_group(SQUARE) or evident or (rounded and _is_random(reader, group))
+            group.base.is_group(SQUARE)
+            or evident
+            or (rounded and group.base.is_group(CURLY))
+            or (rounded and _is_random(reader, group))
         ):
             kind = words.MOMENT_LETTERS[base.text]
     if kind is None or (len(factors) == 1 and base.kind == "word"):
@@ -247,6 +260,8 @@ def _continues(factors: Factors, at: int, group: Node) -> bool:
 def _is_random(reader: Interpreter, group: Node) -> bool:
     """E(w) is as often an error as an expectation."""
     letters = {part.text for part in group.base.walk() if part.kind == "name"}
+    meanings = (fact.statement for name in letters for fact in reader.scope.get(name).definitions)
+    letters |= {key for meaning in meanings for key in drafts.keys(meaning)}
     if any(reader.scope.is_random(t.Symbol(name)) or name in "XYZ" for name in letters):
         return True
     return group.base.inside.base.kind not in ("name", "list")

@@ -194,7 +194,9 @@ def named(reader: Interpreter, node: Node) -> Term:
     if node.sub and (axis := _slice(reader, t.Symbol(letter(reader, base)), node.sub)):
         return reader.raised(axis, node.sup)
     found, sup = variable(reader, node)
-    if sup.text == "t" and reader.scope.is_array(drafts.letter_of(found)):
+    is_matrix = drafts.is_capital(drafts.letter_of(found)) and reader.scope.is_defined(found)
+    is_matrix = is_matrix and "t" not in reader.scope.values | reader.scope.touched
+    if sup.text == "t" and (reader.scope.is_array(drafts.letter_of(found)) or is_matrix):
         sup = (
             EMPTY
             if drafts.is_capital(drafts.letter_of(found)) and "t" in reader.scope.indices

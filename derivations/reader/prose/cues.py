@@ -18,7 +18,7 @@ _MOODS: dict[Mood, str] = {
     r"constraints?|factori[sz]\w+|postulat\w+|normali[sz]ed",
     "imposes": r"(?<!the )(?<!a )(?<!data )(?<!training )sets?(?! (by|of|is))|setting|solve|"
     r"want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (the|an?|two|its|"
-    r"to (show|prove|comp|find|eval)))|requir\w+|impos\w+|(must|should) (hold|satisfy|"
+    r"to (show|prove|comp|find|eval)))|requir\w+(?! (the|an?|its|two)\b)|impos\w+|(must|should) (hold|satisfy|"
     r"equal|sum|be (zero|equal)|have)|demand|equat(e|ing)|"
     r"conditions?|seek|look for|vanish\w*|stationar\w+|ensure|enforc\w+|force|"
     r"decision boundary|fixed point",

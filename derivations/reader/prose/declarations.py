@@ -5,28 +5,28 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.meaning import Interpreter
-from derivations.reader.passages import SLOT, Sentence
-from derivations.reader.prose import formulas, phrases
+from derivations.reader.passages import SLOT, Sentence, Slot
+from derivations.reader.prose import formulas, phrases, unread
 from derivations.reader.prose.descriptions import Description
-from derivations.reader.prose.mentions import Mention, mentions
+from derivations.reader.prose.mentions import Mention, mentions, spoken_of
+from derivations.reader.prose.relations import Relations
+from derivations.reader.prose.rewording import reworded
 from derivations.reader.scope import Scope
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
+Named = tuple[Slot, list[Term]]
 CASE_SENTENCES = 1
 """For how many more sentences "if A is symmetric" still counts."""
-_THEIR = re.compile(
-    r"\s*(?:Their|Its) (mean|variance|covariance)\w*(?: matri\w+)? (?:is|are) "
-    r"((?:⟦\d+⟧(?:, | and |, and )?)+)"
-)
 _DESCRIBED = re.compile(
     r" (?:is|be|denotes?) (?:the|an?) ((?:[\w-]+ ){0,2}?[\w-]+)"
     r"(?:$|[,.]| (?:of|and|with|that|in|at) )"
+)
+_EXPLAINS = re.compile(
+    r"(?i)\W*((this|that|the \w+( \w+)?|we)( \w+){0,2} (uses?|used|needs|relies|requires|holds (because|since)|is because)|throughout)\b"
 )
 _CONDITIONAL = re.compile(
     r"(?i)\b(if|when|whenever|unless|case|whether|example|instance)\b(?!.*\b(let|assume|suppose)\b)"
@@ -36,16 +36,20 @@ _CONDITIONAL = re.compile(
 def _is_aside(sentence: Sentence, number: int) -> bool:
     """Whether a relation only interrupts, as in "U, k ≤ d, has orthonormal columns"."""
     follows = re.match(r"[,)] (has|have|is|be)\b", sentence.after(number))
-    return bool(follows) and sentence.before(number).endswith(("⟧, ", "⟧ ("))
+    return bool(follows) and sentence.before(number).endswith(("⟧, ", "⟧ (", "⟧, for "))
+
+
+def _lasting(lead: str) -> int | None:
+    return CASE_SENTENCES if _CONDITIONAL.search(lead[-80:]) else None
 
 
 class Declarer:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.last: list[Term] = []
-        """What "they" would refer to."""
-        self.called: dict[tuple[int, str], list[Term]] = {}
-        """What "the noise" would refer to, by section and noun."""
+        self.last: list[list[Named]] = []
+        """What "it" and "they" could refer to, in groups."""
+        self.called: dict[tuple[int, str], list[Named]] = {}
+        """What "the noise" could refer to, by section and noun."""
 
     def declare(self, sentence: Sentence) -> set[int]:
         """Returns the slots that hold nothing but a declaration."""
@@ -65,93 +69,68 @@ class Declarer:
                     and (found := self._subjects(sentence, number))
                 ):
                     named[number] = found
-        declaring = {number for number in named if sentence.slots[number].chain.signs}
-        read = ""
-        for mention in mentions(sentence, set(named), declaring):
-            subjects = [name for number in mention.slots for name in named[number]]
-            if subjects:
-                self._remember(mention, subjects)
-            elif mention.noun:
-                subjects = self.called.get((scope.section, mention.noun), [])
-                subjects = [] if subjects[1:] or any(map(scope.is_defined, subjects)) else subjects
-                mention = replace(mention, noun="")
-            else:
-                subjects = self.last
-            if set(mention.slots) & declaring and re.match(r",? which", mention.predicate):
-                continue
-            if (
-                not mention.slots
-                and len(subjects) > 1
-                and mention.predicate.startswith((" is", " has"))
-            ):
-                continue
-            lasting = CASE_SENTENCES if _CONDITIONAL.search(mention.lead[-80:]) else None
-            with suppress(UnreadableError):
-                description = Description(scope, sentence, mention, named, lasting)
-                description.apply(subjects)
-                read += f" {description.own} " * bool(subjects)
-        self._doubt_the_unread(sentence, named, read)
-        with suppress(UnreadableError):
-            self._their_moments(sentence)
-        self.last = [name for found in named.values() for name in found]
-        if any(slot.display for slot in sentence.slots):
-            self.last = []
+        plain = self._reworded(sentence, named)
+        self._describe(plain, named)
         self._conventions(sentence, named)
-        self._note_unread_chance(sentence)
+        unread.note_chance(scope, plain)
+        has_display = any(slot.display for slot in sentence.slots)
+        groups = [] if has_display else spoken_of(plain.text, set(named))
+        self.last = [[(plain.slots[n], named[n]) for n in group] for _, group in groups]
         return done
 
-    def _remember(self, mention: Mention, subjects: list[Term]) -> None:
+    def _reworded(self, sentence: Sentence, named: dict[int, list[Term]]) -> Sentence:
+        """It gains the slots that its pronouns refer to, and `named` their names."""
+        slots = list(sentence.slots)
+
+        def borrowed(slot: Slot, names: list[Term]) -> int:
+            named[len(slots)] = names
+            slots.append(slot)
+            return len(slots) - 1
+
+        def counted(group: list[int]) -> list[int]:
+            names = [name for number in group for name in named[number]]
+            is_several = len(names) > 1 or "•" in drafts.key(names[0])
+            return group * 2 if is_several and len(group) == 1 else group
+
+        here = [(start, counted(group)) for start, group in spoken_of(sentence.text, set(named))]
+        before = [counted([borrowed(*each) for each in group]) for group in self.last]
+        called = {
+            noun: borrowed(*found[0])
+            for noun in set(re.findall(r"[a-z]+", sentence.text))
+            if len(found := self.called.get((self.scope.section, noun), [])) == 1
+            and not any(map(self.scope.is_defined, found[0][1]))
+        }
+        text = reworded(sentence.text, before, here, called)
+        for number in range(len(sentence.slots), len(slots)):
+            if f"⟦{number}⟧" not in text:
+                del named[number]
+        return Sentence(text, slots, sentence.assumed)
+
+    def _describe(self, sentence: Sentence, named: dict[int, list[Term]]) -> None:
+        scope, understood = self.scope, ""
+        declaring = {number for number in named if sentence.slots[number].chain.signs}
+        sentence = replace(sentence, text=Relations(scope, sentence, named, _lasting).read())
+        for mention in mentions(sentence, set(named), declaring):
+            subjects = [name for number in mention.slots for name in named[number]]
+            for number in mention.slots:
+                self._remember(mention, (sentence.slots[number], named[number]))
+            signs = {sign.name for n in mention.slots for sign in sentence.slots[n].chain.signs}
+            if signs - {"in"} and re.match(r",? which(?![^,]*, (is|are|has))", mention.predicate):
+                # The clause is about the relation.
+                continue
+            with suppress(UnreadableError):
+                description = Description(scope, sentence, mention, named, _lasting(mention.lead))
+                description.apply(subjects)
+                understood += description.understood
+        last = [name for group in self.last for _, names in group for name in names]
+        unread.note_constraints(scope, sentence.text, named, understood, last)
+
+    def _remember(self, mention: Mention, subject: Named) -> None:
         described = _DESCRIBED.match(mention.predicate)
         for words in (mention.noun, described[1] if described else ""):
             for noun in words.lower().split()[-1:]:
                 known = self.called.setdefault((self.scope.section, noun), [])
-                known += [name for name in subjects if name not in known]
-
-    def _doubt_the_unread(
-        self, sentence: Sentence, named: dict[int, list[Term]], read: str
-    ) -> None:
-        """A constraint that was attached to no name may be meant of the names beside it."""
-        text = phrases.NEGATED.sub("", sentence.text)
-        places = [slot for slot in SLOT.finditer(text) if int(slot[1]) in named]
-        for found in phrases.RESTRICTS.finditer(text):
-            if found[0].lower() in read.lower():
-                continue
-            before = [slot for slot in places if slot.start() < found.start()]
-            after = [slot for slot in places if slot.start() > found.start()]
-            near = [name for slot in before[-1:] + after[:1] for name in named[int(slot[1])]]
-            is_stated = re.search(
-                r"(?i)assum|suppos|\b(is|are|has|have|sums?)\b", text[: found.end()]
-            )
-            for name in near or (self.last if is_stated else ()):
-                known = self.scope.record(drafts.key(name))
-                known.doubt = known.doubt or f"“{found[0]}”"
-
-    def _note_unread_chance(self, sentence: Sentence) -> None:
-        scope, text = self.scope, phrases.NEGATED.sub("", sentence.text)
-        stated = t.Add(tuple(scope.added))
-        for phrase, kinds in (
-            (phrases.STATES_MOMENT, (t.Moment, t.Distributed)),
-            (phrases.STATES_INDEPENDENCE, (t.Independent, t.Moment)),
-        ):
-            found = phrase.search(text)
-            if not found or any(sentence.slots[int(n)].display for n in SLOT.findall(found[0])):
-                continue
-            is_family = any(scope.get(key).independent and "•" in key for key in scope.touched)
-            if not (drafts.has(stated, *kinds) or (t.Independent in kinds and is_family)):
-                scope.unread_chance = SLOT.sub("…", found[0])
-
-    def _their_moments(self, sentence: Sentence) -> None:
-        """As in "Their variances are a and b"."""
-        found = _THEIR.match(sentence.text)
-        numbers = SLOT.findall(found[2]) if found else []
-        subjects = [name for name in self.last if self.scope.is_random(name)]
-        if found and len(numbers) in (1, len(subjects)):
-            for subject, number in zip(subjects, cycle(numbers)):
-                value = Interpreter(self.scope).term(
-                    sentence.slots[int(number)].chain.sides[0].tree
-                )
-                mean, variance = (value, None) if found[1] == "mean" else (None, value)
-                formulas.moments(self.scope, subject, mean, variance)
+                known += [subject] * all(names != subject[1] for _, names in known)
 
     def _law_after(self, sentence: Sentence, number: int) -> str:
         """The q of "z ∼ N(m, v) under q"."""
@@ -189,13 +168,34 @@ class Declarer:
         if (varying := phrases.VARYING.search(text)) and (marks or phrases.CONSTANTS.search(text)):
             numbers = map(int, SLOT.findall(varying[1]))
             scope.varying = tuple(name for number in numbers for name in named.get(number, ()))
+        axes = {
+            axis.lower()
+            for axis in re.findall(
+                r"(?i)\b(?:one per|as(?: the| its)?|in(?: the| its)?) (row|column)s?\b(?![ -]vec)",
+                text,
+            )
+        }
+        capitals = [
+            key
+            for names in named.values()
+            for key in map(drafts.key, names)
+            if drafts.is_capital(key) and key not in scope.dimensions
+        ]
+        if len(axes) == 1 == len(set(capitals)) and not scope.get(capitals[0]).stacking:
+            scope.record(capitals[0]).stacking = "row" if "row" in axes else "column"
+        if re.search(r"(?i)(argument|parameter)[^.]*\bis the standard deviation", text):
+            scope.normal_takes_deviation = True
         for layout, phrase in phrases.LAYOUTS.items():
             if phrase.search(text):
                 scope.layout = layout
                 break
 
     def foresee(self, sentence: Sentence) -> None:
-        """Take from a later sentence the shapes of names that nothing has introduced yet."""
+        """Take from a later sentence what it gives as a reason, and the shapes of new names."""
+        if _EXPLAINS.match(sentence.text) and not any(slot.display for slot in sentence.slots):
+            last = self.last
+            self.declare(sentence)
+            self.last = last
         for slot in sentence.slots:
             chain = slot.chain
             if [sign.name for sign in chain.signs] == ["in"]:

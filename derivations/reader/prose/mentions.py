@@ -7,39 +7,47 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derivations.reader.passages import SLOT, Sentence
+from derivations.reader.prose.phrases import ATTRIBUTES, PREPOSITIONS
 
-_PREPOSITIONS = r"of|on|from|to|by|with|given|than|over|in|at|about|into|onto|between|via|under"
 _ARGUMENT = re.compile(
-    rf"(?i)\b({_PREPOSITIONS}|mean|variances?|covariance|deviations?|correlation( coefficient)?|sizes?|length|dimensions?|shape|rank|rates?|means|probabilities|"
-    r"parameters?|probability|entries|elements|components|rows|columns|is|are|be|the|an?)"
+    rf"(?i)\b({PREPOSITIONS}|{ATTRIBUTES}|entries|elements|components|rows|columns|is|are|be|the|an?)"
     r"( (matrix|vector|the|each|all|both))? $"
 )
+_ATTRIBUTE = re.compile(
+    rf"(?i)\b(with|of|and|has|have|having),? (\w+ )?({ATTRIBUTES})( matrix| vector)? $"
+)
+_APPOSED = re.compile(r"(?i)\b(two|three|the|an?)( [\w-]+){1,4}, $")
 _GOVERNED = re.compile(
     r"(?i)\b(given|conditional(ly)? on|conditioned on|independent(ly)? (of|from)|"
     r"uncorrelated with) (the|an?|its|their|each)( [\w-]+){1,3} $"
 )
 _OWNER = re.compile(
     r"(?i) (?:of|in|on|for|at|from) (?:the|an?|each|our|this|one)(?: [\w-]+){1,3}?"
-    r"(?= (?:is|are|be|has|have|follows?) )"
+    r"(?: with an? \w+)?(?= (?:is|are|be|has|have|follows?|sums?) )"
+)
+_INTERRUPTION = re.compile(
+    r"(?i)( (below|above|here)|,? \(?for ⟦\d+⟧[,)]| \([^()⟦]*\))(?= (is|are|has|have|be) )"
 )
 _MAIN_CLAUSE = re.compile(r"(?i), (the|an?) [^,.;]*$")
-_COORDINATION = re.compile(r"(?:,| and|, and| as well as)(?: (?:the|an?)(?: \w+){1,2})? ")
+_COORDINATION = re.compile(r"(?:,| and|, and| as well as| resp\.)(?: (?:the|an?)(?: \w+){1,2})? ")
 _BREAK = re.compile(r"(?i)[,;:.]|\b(and|let|where|while|whereas)\b")
 _STOP = re.compile(
-    r"(?i);|:|\.( |$)|\b(then|hence|thus|therefore|so that|we (?!do not|don't)|let|where|"
+    r"(?i)\b(but|(al)?though|yet)( \w+)? not\b|;|:|\.( |$)|\b(then|hence|thus|therefore|so that|we (?!do not|don't)|let|where|"
     r"while|whereas|since|because|"
     r"show|prove|compute|derive|find|if|e\.g)\b|, (and )?(the|an?) [\w -]+ (is|are) "
 )
 _NOUN_PHRASE = re.compile(
-    rf"(?i)(?:\b(?!(?:{_PREPOSITIONS}|and|or|is|are|be|let|where|that|if|then|for|as|we|so|when|since|has|have)\b)"
-    r"[\w'-]+,? |⟦\d+⟧(?:-\w+)? ){1,6}$"
+    rf"(?i)(?:\b(?!(?:{PREPOSITIONS}|and|or|is|are|be|let|where|that|if|then|for|as|we|so|when|since|has|have|"
+    r"while|whereas|but|although)\b)"
+    r"[\w'-]+,? |i\.i\.d\.? |⟦\d+⟧(?:-\w+)? ){1,6}$"
 )
 _PREDICATE = re.compile(
     r"(?i)[ ,(]*(⟦\d+⟧[,)] )?(to |will |can |must |now |also |itself |here |each |both |"
-    r"all )*(be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|"
+    r"all )*((in general |generally )?not|no|adds?|uniformly|chosen|comes?|belongs?|equals?|means|rows|columns|of norm|"
+    r"from (the|an?) (\S+ )?(standard|normal|gaussian)|be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|"
     r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|drawn|sampled|"
     r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|"
-    r"ranges?|lies?|in ⟦|lying|of (size|shape|length|dim\w+|unit|norm|full|order)|"
+    r"ranges?|lies?|in ⟦|lying|(both|each|all) ⟦|of (mean|variance|size|shape|length|dim\w+|unit|norm|full|order)|"
     r"(\w+ly )?(independent\w*|uncorrelated|distributed)|symmetric|positive|invertible|"
     r"i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
 )
@@ -56,22 +64,11 @@ _EVERY = re.compile(
     r"(?P<what>(?:strictly )?(?:positive|non-?negative|real|independent|fixed|constant|"
     r"symmetric|invertible)[^,.;)]*)"
 )
-_CALLED = re.compile(
-    r"(?:^\s*|[,;] (?:and )?|that )(?:[Tt]he|[Tt]his|[Oo]ur)(?: [a-z-]+)?? ([a-z]+)"
-    r"(?= (?:is|has) (?!⟦|the |an? ))"
-)
-_PRONOUN = re.compile(
-    r"(?i)\b(they|both|all (three|four|of them)|these|it|its entries|"
-    r"their entries)(?= (are|is|have|has|sum)\b)"
-)
 
 
 @dataclass(frozen=True)
 class Mention:
-    """Slots that are spoken of together.
-
-    With none, it speaks of what was called by its noun before, or else of the last mention.
-    """
+    """Slots that are spoken of together."""
 
     slots: tuple[int, ...]
     noun: str
@@ -84,6 +81,66 @@ class Mention:
 def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterator[Mention]:
     """`named` are the slots that hold names, and `declaring` those that also say something."""
     text = sentence.text
+    groups = _groups(text, named)
+    subjects = [
+        group
+        for group in groups
+        if not _is_argument(text, group[0]) or _has_verb(text, group, declaring)
+    ]
+    # The d of "independent given the disease d" belongs to what is said of the others.
+    described = [
+        group
+        for group in subjects
+        if not _GOVERNED.search(text, 0, group[0].start())
+        or _PREDICATE.match(text, group[-1].end())
+    ]
+    for group in groups:
+        lead = text[: group[0].start()]
+        later = [other[0].start() for other in described if other[0].start() > group[0].start()]
+        predicate = _predicate(sentence, group[-1].end(), later[:1]) if group in subjects else ""
+        plural = len(group) > 1 and not _SINGULAR.match(predicate)
+        nouns = [_noun(text[: match.start()], named) for match in group]
+        if text.startswith(",", group[-1].end()) and _APPOSED.search(lead):
+            nouns[0] = _noun(lead[:-2] + " ", named)
+        shared = nouns[0] if nouns[0].rstrip().endswith("s") else ""
+        numbers = tuple(int(match[1]) for match in group)
+        for number, noun in zip(numbers, nouns, strict=True):
+            if noun and noun != shared and (plural or number != numbers[-1]):
+                yield Mention((number,), noun, "", lead)
+        if shared and not plural and numbers[1:]:
+            yield Mention(numbers, shared, "", lead)
+        yield Mention(
+            numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead
+        )
+    if denoted := _DENOTED.search(text):
+        listed = [int(number) for number in SLOT.findall(denoted[2]) if int(number) in named]
+        first, _, second = denoted[1].partition(" and ")
+        shared_words = first.rpartition(" ")[0]
+        for number, words in zip(
+            listed,
+            [first, f"{shared_words} {second}"]
+            if len(listed) == 2 and second
+            else [denoted[1]] * len(listed),
+            strict=True,
+        ):
+            yield Mention((number,), "", "is " + words, "")
+    if every := _EVERY.search(text):
+        earlier = tuple(
+            n for start, group in spoken_of(text, named) if start < every.start() for n in group
+        )
+        yield Mention(earlier, "", "are " + every["what"], "")
+
+
+def spoken_of(text: str, named: set[int]) -> list[tuple[int, list[int]]]:
+    """The names that a pronoun could refer to, in groups, each with its place."""
+    return [
+        (group[0].start(), [int(match[1]) for match in group])
+        for group in _groups(text, named)
+        if not _ATTRIBUTE.search(text, 0, group[0].start())
+    ]
+
+
+def _groups(text: str, named: set[int]) -> list[list[re.Match[str]]]:
     found = [match for match in SLOT.finditer(text) if int(match[1]) in named]
     groups: list[list[re.Match[str]]] = []
     for match in found:
@@ -111,60 +168,7 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
                 groups[-1].append(match)
                 continue
         groups.append([match])
-    subjects = [
-        group
-        for group in groups
-        if not _is_argument(text, group[0]) or _has_verb(text, group, declaring)
-    ]
-    # The d of "independent given the disease d" belongs to what is said of the others.
-    described = [
-        group
-        for group in subjects
-        if not _GOVERNED.search(text, 0, group[0].start())
-        or _PREDICATE.match(text, group[-1].end())
-    ]
-    for group in groups:
-        lead = text[: group[0].start()]
-        later = [other[0].start() for other in described if other[0].start() > group[0].start()]
-        predicate = _predicate(sentence, group[-1].end(), later[:1]) if group in subjects else ""
-        plural = len(group) > 1 and not _SINGULAR.match(predicate)
-        nouns = [_noun(text[: match.start()], named) for match in group]
-        shared = nouns[0] if nouns[0].rstrip().endswith("s") else ""
-        numbers = tuple(int(match[1]) for match in group)
-        for number, noun in zip(numbers, nouns, strict=True):
-            if noun and noun != shared:
-                yield Mention((number,), noun, "", lead)
-        if shared and not plural:
-            yield Mention(numbers, shared, "", lead)
-        yield Mention(
-            numbers if plural else numbers[-1:], shared if plural else nouns[-1], predicate, lead
-        )
-    if denoted := _DENOTED.search(text):
-        listed = [int(number) for number in SLOT.findall(denoted[2]) if int(number) in named]
-        first, _, second = denoted[1].partition(" and ")
-        shared_words = first.rpartition(" ")[0]
-        for number, words in zip(
-            listed,
-            [first, f"{shared_words} {second}"]
-            if len(listed) == 2 and second
-            else [denoted[1]] * len(listed),
-            strict=True,
-        ):
-            yield Mention((number,), "", "is " + words, "")
-    if every := _EVERY.search(text):
-        earlier = tuple(int(match[1]) for match in found if match.start() < every.start())
-        yield Mention(earlier, "", "are " + every["what"], "")
-    for called in _CALLED.finditer(text):
-        later = [group[0].start() for group in described if group[0].start() > called.end()]
-        yield Mention(
-            (), called[1], _predicate(sentence, called.end(), later[:1]), text[: called.start()]
-        )
-    for pronoun in _PRONOUN.finditer(text):
-        if re.fullmatch(r"(?i)\s*((we )?(assume|suppose)( that)? )?", text[: pronoun.start()]):
-            later = [group[0].start() for group in subjects]
-            yield Mention(
-                (), "", _predicate(sentence, pronoun.end(), later[:1]), text[: pronoun.start()]
-            )
+    return groups
 
 
 def _is_argument(text: str, match: re.Match[str]) -> bool:
@@ -175,16 +179,20 @@ def _has_verb(text: str, group: list[re.Match[str]], declaring: set[int]) -> boo
     """As in "the covariance Σ is diagonal" or "denote by I the identity"."""
     before = text[max(0, group[0].start() - 40) : group[0].start()]
     after = text[group[-1].end() :]
+    if _ATTRIBUTE.search(before):
+        return False
     if re.search(r"(?i)(denot\w+ (by|with)|\b(all|each|both) of) $", before):
         return True
-    if re.search(rf"(?i)\b({_PREPOSITIONS})( the)?( matrix| vector)? $", before):
+    if re.search(rf"(?i)\b({PREPOSITIONS})( the)?( matrix| vector)? $", before):
         return bool(
             re.search(r"(?i)(with|(entries|elements|columns|rows) of( the matrix)?) $", before)
-            and re.match(r" (an?|the|being|are|sym\w+|pos\w+|inv\w+|denoting) ", after)
+            and re.match(r" (an?|the|being|are|sum|add|sym\w+|pos\w+|inv\w+|denoting) ", after)
         ) and not (declaring & {int(group[-1][1])} and after.startswith(" are"))
     return bool(
         re.match(
-            r"(, ⟦\d+⟧)?,? (which )?(is|are|be|has|have|holds|contains|follows?|satisf\w+) ", after
+            r"(, ⟦\d+⟧)?,? (which |that )?(is|are|be|has|have|holds|contains|follows?|satisf\w+|"
+            r"with|having|whose|of unit) ",
+            after,
         )
     )
 
@@ -203,6 +211,7 @@ def _noun(before: str, named: set[int]) -> str:
 
 def _predicate(sentence: Sentence, start: int, later: list[int]) -> str:
     text = sentence.text[start : later[0] if later else None][:400]
+    text = re.sub(r"^:(?= (random|fixed|constant|an?|the) )", " is", text)
     if later:
         breaks = list(_BREAK.finditer(text))
         text = text[: breaks[-1].start()] if breaks else text
@@ -211,8 +220,11 @@ def _predicate(sentence: Sentence, start: int, later: list[int]) -> str:
             # An apposition ends with a comma; words that run into a display are a new clause.
             text = _MAIN_CLAUSE.sub("", text[: match.start()])
             break
-    if owner := _OWNER.match(text):
+    if owner := _OWNER.match(text) or _INTERRUPTION.match(text):
         text = text[owner.end() :]
     if stop := _STOP.search(text.replace("i.i.d.", "i_i_d_")):
         text = text[: stop.start()]
-    return text if _PREDICATE.match(text) else ""
+    # In "n i.i.d. samples x_i", the adjective is said of the samples.
+    is_count = later and not _BREAK.search(sentence.text[start : later[0]].replace(".", ""))
+    is_count = is_count and re.match(r" (i\.?i\.?d|independent|real|positive)", text)
+    return text if _PREDICATE.match(text) and not is_count else ""

@@ -10,6 +10,20 @@ def _any(listed: str) -> re.Pattern[str]:
     return re.compile(rf"(?i)(?<![\w-])(?:{listed})(?![\w])")
 
 
+PREPOSITIONS = r"of|on|from|to|by|with|given|than|over|in|at|about|into|onto|between|via|under"
+FILLER = (
+    rf"(?:(?:[Tt]he|an?|its|their|each|two) (?:(?!(?:{PREPOSITIONS}|and|is|are|has)\b)"
+    r"(?:[\w-]+|⟦\d+⟧(?= matri| vec)) ){0,4})?"
+)
+"""The words before a name in "the hidden state h"."""
+LIST = rf"{FILLER}⟦\d+⟧(?:(?:, and |, | and ){FILLER}⟦\d+⟧)*"
+ATTRIBUTES = (
+    r"means?|expectations?|expected values?|(?:co)?variances?|deviations?|precisions?|scales?|"
+    r"locations?|correlation(?: coefficient)?|eigenvalue|sizes?|length|dimensions?|shape|rank|"
+    r"rates?|probabilit(?:y|ies)|parameters?"
+)
+"""Nouns after which a name only gives a value, as in "with mean μ"."""
+
 PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "positive_semidefinite": _any(
         r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d"
@@ -17,7 +31,7 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "positive_definite": _any(
         r"positive[ -]definite|s?p\.?d|(covariance|precision)( matri\w+)?(?! function)"
     ),
-    "symmetric": _any(r"symmetric|symmetry|hessian"),
+    "symmetric": _any(r"symmetric|symmetry|hessian|its own transpose"),
     "invertible": _any(r"invertible|non-?singular|regular"),
     "full_column_rank": _any(
         r"full[ -]column[ -]rank|linearly independent columns|columns are linearly independent"
@@ -25,7 +39,7 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "full_row_rank": _any(r"full[ -]row[ -]rank|linearly independent rows"),
     "full_rank": _any(r"full[ -]rank"),
     "orthonormal_columns": _any(
-        r"orthonormal columns|columns (that |which )?(are|form an) orthonormal( basis)?|"
+        r"orthonormal columns|columns (that |which )?(are |form an |to be |is an )?orthonormal( basis)?|"
         r"semi-orthogonal"
     ),
     "orthogonal": _any(
@@ -37,7 +51,9 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
         r"lower[ -]triangular|(?<!upper )(?<!upper.triangular )cholesky factor"
     ),
     "upper_triangular": _any(r"upper[ -]triangular"),
-    "idempotent": _any(r"idempotent|(orthogonal )?projection matrix|orthogonal project(ion|or)"),
+    "idempotent": _any(
+        r"idempotent|(orthogonal )?projection matrix|orthogonal project(ion|or)|projector|(?<=is a )projection(?! of| to| from| layer| head)"
+    ),
     "simplex": _any(
         r"probability vectors?|vectors? of( \w+)? probabilities|(probability )?simplex"
     ),
@@ -64,7 +80,7 @@ ROLES: dict[str, re.Pattern[str]] = {
     "zeros": _any(r"(all[ -])?zeros? (vector|matrix)|of( all)? zeros"),
     "basis": _any(
         r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|"
-        r"everywhere zero but|zero everywhere"
+        r"everywhere zero but|zero everywhere|th column of the (⟦\d+⟧ )?identity"
     ),
     "sigmoid": _any(r"sigmoid|logistic( sigmoid)? function"),
     "normal_cdf": _any(
@@ -75,6 +91,8 @@ ROLES: dict[str, re.Pattern[str]] = {
         r"standard (normal|gaussian)( probability)? (density|pdf)|(density|"
         r"pdf)( function)? of (the|a) standard (normal|gaussian)"
     ),
+    "tanh": _any(r"hyperbolic tangent|tanh"),
+    "softplus": _any(r"softplus"),
     "softmax": _any(r"softmax( function)?$"),
     "relu": _any(r"relu( function| activation)?|rectifier"),
     "digamma": _any(r"digamma"),
@@ -88,14 +106,15 @@ ROLES: dict[str, re.Pattern[str]] = {
 }
 SIGNS: dict[Sign, re.Pattern[str]] = {
     ">=": _any(r"non-?negative(?![ -]def)"),
-    ">": _any(
-        r"(strictly )?positive(?![ -](semi|def|class|exam|label))|standard deviations?|variances?$"
-    ),
+    "!=": _any(r"non-?zero(?! (entr|elem|eigen|mean|prob))"),
+    ">": _any(r"(strictly )?positive(?![ -](semi|def|class|exam|label))"),
     "<": _any(r"negative(?![ -](semi|def|class|exam|label|log|grad))"),
 }
-BINARY = _any(r"binary|boolean")
-UNIT = _any(r"unit[ -](vectors?|norm|length)|(norm|length) (one|1)")
-SUMS_TO_ONE = _any(r"(sums?|summing|adds?|adding)( up)? to (one|1|unity)")
+SPREAD = _any(r"(standard deviations?|variances?)$")
+PLUS_OR_MINUS = _any(r"plus or minus one")
+BINARY = _any(r"binary|boolean|zeros and ones")
+UNIT = _any(r"unit[ -](vectors?|norm|length|sphere)|(norm|length) (one|1)")
+SUMS_TO_ONE = _any(r"(sums?|summing|adds?|adding)( up)? to (?P<total>one|1|unity|zero)")
 RANDOM = _any(r"random|latent|noise|discrete|stochastic|drawn|sampled|i\.?i\.?d\.?|distributed")
 FIXED = _any(r"deterministic|non-?random|constants?|fixed")
 NORMAL = _any(r"gaussian|normal|normally")
@@ -105,7 +124,7 @@ NAMED_LAW = _any(
     r"(ly)?(?! (vector|to|equation|mean|series|kernel|loss|func|family|coeff|density|cdf|pdf))"
 )
 SKEW = _any(r"(skew|anti)[ -]?symmetric")
-STANDARD = _any(r"standard (gaussian|normal)")
+STANDARD = _any(r"standard (gaussian|normal)s?")
 INDEPENDENT = _any(r"(?<!linearly )independent(ly)?(?! of)|i\.?i\.?d\.?")
 CONDITIONALLY = _any(r"conditional(ly)?|conditioned|conditioning|given|once|knowing|within")
 DENSITY_AND_CDF = re.compile(r"(?i)(?=.*(density|pdf|p\.d\.f))(?=.*(distribution|cdf|c\.d\.f))")
@@ -119,14 +138,14 @@ STATES_INDEPENDENCE = re.compile(
 )
 UNCORRELATED = _any(r"uncorrelated")
 NEGATED = re.compile(
-    r"(?i)\b(not|no longer|neither|nor|never|without|n't)\b( (necessarily|assumed?|"
+    r"(?i)\b(not|no longer|far from|no|neither|nor|never|without|n't)\b( (necessarily|assumed?|"
     r"assuming|required?|need|to|be|have|an?|even|it|is))*"
     r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|"
     r"in general dependent"
 )
 OTHER_THING = re.compile(
     r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|"
-    r"gaussian))[^,(]*?(?=,|\(|$| (and|with|that|which) )"
+    r"gaussian)|unit sphere|(probability )?simplex)[^,(]*?(?=,|\(|$| (and|with|that|which) )"
 )
 HEAD_ENDS = re.compile(
     r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b"
@@ -147,8 +166,14 @@ RESTRICTS = _any(
     r"(skew-|anti-?)?symmetric|(semi-?)?definite|orthogonal|orthonormal|perpendicular|diagonal|"
     r"triangular|idempotent|projector|commut\w+|one-hot|unit[ -](vectors?|norm|length)|"
     r"(norm|length) one|(sums?|summing|adds?|adding)( up)? to (one|zero|unity)|all[ -]ones|"
-    r"eigen(vector|value)s?|binary"
+    r"eigen(vector|value)s?|binary|probability vectors?|simplex|normali[sz]ed|cent(e?red)"
 )
+COMPARES = _any(
+    r"identical|tied|opposite|multiple of|parallel|proportional to ⟦\d+⟧|solves|solution (of|to)|"
+    r"(transpose|inverse|square root|reciprocal|complement) of|exclusive|disjoint|exceed\w*|"
+    r"(larg|small|great|less|bigg)er|vanish\w*"
+)
+"""Words that may bound a name or relate it to another."""
 TIES = _any(
     r"(is|be|for) the (\w+ )?mean|(sample|empirical) (mean|covariance|variance)|average|gradient|"
     r"(mean|number|counts?|fraction|proportion|frequency|sum|total|product|ratio|inverse) of|"
@@ -166,7 +191,8 @@ PREPARED = re.compile(
 VARYING = re.compile(
     r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:up)?on|involv\w+|contain\w*)|"
     r"independent (?:of|from)|free of|"
-    r"constant (?:in|with respect to|w\.r\.t\.?)|as a function of|terms (?:in|involving|"
+    r"(?:constants?|proportional\w*)(?: \w+){0,3} (?:in|with respect to|w\.r\.t\.?|refers to)|"
+    r"as (?:a function|functions) of|terms (?:in|involving|"
     r"that (?:depend on|involve))) "
     r"(?:the \w+ )?((?:⟦\d+⟧(?:,| and| or|, and)? ?)+)"
 )

@@ -333,6 +333,8 @@ class _Builder:
         pieces = zip([0, *(at + 1 for at in cuts)], [*cuts, len(segment)], strict=True)
         sides = [_side(segment[start:stop]) for start, stop in pieces]
         signs = [_sign(segment[at]) for at in cuts]
+        if len(signs) > 1 and _is_only_words(sides[-1]):
+            del sides[-1], signs[-1]
         main = self.main
         if not signs and not sides[0].tokens:
             return False
@@ -367,6 +369,11 @@ class _Builder:
 
     def finish(self) -> list[Chain]:
         return self.found
+
+
+def _is_only_words(side: Side) -> bool:
+    """Whether a sign only leads to the reason at the end of a row."""
+    return bool(re.fullmatch(r"\\text\{[a-z]{7,}\}", side.latex)) and "const" not in side.latex
 
 
 def _sign(item: _Item) -> Sign:

@@ -153,7 +153,12 @@ class _Lexer:
         run = spell(tokens[at:end])
         called = text_at(tokens, end) in ("(", "[", r"\left", "_", " ", r"\big")
         spoken = re.fullmatch(r"[A-Za-z][a-z]{3,}", run) and re.search(r"[aeou].|.[eiou]", run[1:])
-        if spoken or (run in tex.BARE_WORDS and (len(run) > 2 or called)):
+        is_initials = re.match(r"[A-Z]{2,4}\((\\?[A-Za-z]+)[,)]", spell(tokens[at : end + 4]))
+        if (
+            spoken
+            or (is_initials and run[-1] not in "EPNH")
+            or (run in tex.BARE_WORDS and (len(run) > 2 or called))
+        ):
             return [Lexeme("word", run, at, end, rf"\mathrm{{{run}}}")], end
         for split in range(1, len(run) - 2):
             if run[split:] in tex.BARE_WORDS and called:

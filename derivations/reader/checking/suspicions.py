@@ -1,0 +1,145 @@
+"""Hypotheses that the words about a name may have meant, though they were not understood.
+
+The words are matched loosely, since a suspicion counts only if it makes the step hold.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice, permutations
+from time import process_time
+
+from derivations import terms as t
+from derivations.judge import in_words, plausible
+from derivations.reader import drafts
+from derivations.reader.checking.blame import Doubt
+from derivations.reader.shaping import Problem
+from derivations.terms import Term
+
+MOST_TRIED = 24
+Suspicion = tuple[str, Term]
+"""A pattern for the words that suggest it, and the hypothesis."""
+
+_BINARY = r"binary|\bzeros?\b|\bones?\b|indicat|mask|label|target|bool|bit\b|outcome|\b[01]\b"
+_SIGNED = r"label|sign|spin|minus|class|-1|radem"
+_UNIT = r"unit|norm|length|sphere|direction|one-hot|basis"
+_WEIGHTS = r"probab|simplex|\bsum|\badd|total|mix|convex|one-hot|fraction|share|exactly one|distrib"
+_CENTRED = r"cent(er|r)|mean|residual|\bsum|\badd|total|balanc|contrast|unbiased|noise"
+_ORDERED = (
+    r"er than|larger|smaller|greater|less|exceed|most|least|above|below|beyond|sorted|max|min"
+)
+_SIGN = r"posit|negat|probab|count|varian|rate|size|magnitude|distance|weight|" + _ORDERED
+_ORTHOGONAL = r"ortho|perpend|null|kernel|right angle|annihil|unitary|rotat|reflect|whiten|isometr"
+
+
+def doubt(problem: Problem, deadline: float) -> Doubt:
+    for hypothesis in islice(_suggested(problem), MOST_TRIED):
+        if process_time() > deadline:
+            return Doubt("plain repair", "there was no time to try what the text may assume")
+        if plausible(problem.claim, problem.context.assume(hypothesis), deadline):
+            return Doubt("plain repair", f"it holds if {in_words(hypothesis)}: say so")
+    return Doubt()
+
+
+def _suggested(problem: Problem) -> Iterator[Term]:
+    context, words = problem.context, {}
+    for name in sorted(context.dependencies(problem.claim) - context.definitions.keys(), key=str):
+        if isinstance(name, t.Family) or (isinstance(name, t.Symbol) and name.kind == "real"):
+            letter = drafts.bare_letter(name.name)
+            records = (
+                k for key, k in problem.draft.known.items() if drafts.bare_letter(key) == letter
+            )
+            words[name] = " ".join(known.words for known in records) + problem.draft.scope.words
+    random = [name for name in words if name in context.random_names and isinstance(name, t.Symbol)]
+    symbols = [name for name in words if isinstance(name, t.Symbol) and name not in random]
+    candidates: list[tuple[str, Iterator[Suspicion]]] = [
+        *((words[name], _of_family(name)) for name in words if isinstance(name, t.Family)),
+        *((words[name], _of_value(name)) for name in symbols),
+        *((words[a] + words[b], _of_pair(a, b)) for a, b in permutations(symbols, 2)),
+        *((words[a], _of_random(a, random)) for a in random),
+    ]
+    for said, suspicions in candidates:
+        for pattern, hypothesis in suspicions if said.strip() else ():
+            if re.search(pattern, said, re.IGNORECASE) and t.is_well_shaped(hypothesis):
+                yield hypothesis
+
+
+def _equal(left: Term, right: Term) -> Term:
+    return t.Relation(left, "=", right)
+
+
+def _of_value(value: Term) -> Iterator[Suspicion]:
+    rows, columns = value.shape
+    if value.is_scalar or value.shape.is_column:
+        yield _BINARY, t.Within(value, t.Choices((t.ZERO, t.ONE)))
+        yield _SIGNED, t.Within(value, t.Choices((t.Neg(t.ONE), t.ONE)))
+        yield _SIGN, t.Relation(value, ">", t.ZERO)
+    if value.is_scalar:
+        yield "negat|below", t.Relation(value, "<", t.ZERO)
+        yield (
+            f"probab|fraction|unit|interval|{_ORDERED}",
+            t.Within(value, t.Interval(t.ZERO, t.ONE)),
+        )
+        yield _ORDERED, t.Relation(value, ">", t.ONE)
+        yield r"\beven", _equal(value, t.TWO)
+        yield r"\bodd\b", _equal(value, t.as_term(3))
+        return
+    ones = t.Ones(t.Shape(rows, t.ONE))
+    if value.shape.is_column:
+        yield _UNIT, _equal(value.T * value, t.ONE)
+        yield _WEIGHTS, t.Property(value, "simplex")
+        yield _CENTRED, _equal(ones.T * value, t.ZERO)
+        return
+    if rows == columns:
+        similar = "symmet|transpos|adjoint|hermit|definite|covar|gram|hessian|kernel|undirected"
+        yield similar + "|scatter|precision|laplacian|diagonal", t.Property(value, "symmetric")
+        yield "definite|covar|gram|kernel|psd|eigenv", t.Property(value, "positive_definite")
+        yield "diagonal|scaling", t.Property(value, "diagonal")
+        yield "project|idempot|twice", t.Property(value, "idempotent")
+        yield "skew|anti", _equal(value.T, -value)
+        yield "trace", _equal(t.Call("trace", (value,)), t.ZERO)
+        yield "triang|cholesky", t.Property(value, "lower_triangular")
+    yield _ORTHOGONAL + "|permut|basis", t.Property(value, "orthonormal_columns")
+    yield _ORTHOGONAL, _equal(value * value.T, t.Identity(rows))
+    yield _CENTRED, _equal(value.T * ones, t.ZERO)
+    yield _WEIGHTS + "|stochastic|transition", _equal(value * t.Ones(t.Shape(columns, t.ONE)), ones)
+
+
+def _of_family(family: t.Family) -> Iterator[Suspicion]:
+    if len(family.counts) != 1:
+        return
+    index, span = t.Symbol(r"\iota", kind="index"), t.Range(t.ONE, family.counts[0])
+    member = t.Member(family, (index,))
+    yield from ((words, t.Every(fact, index, span)) for words, fact in _of_value(member))
+    yield _WEIGHTS, _equal(t.Sum(member, index, span), t.ONE)
+    yield _CENTRED, _equal(t.Sum(member, index, span), t.ZERO)
+
+
+def _of_pair(first: t.Symbol, second: t.Symbol) -> Iterator[Suspicion]:
+    is_ordered = first.name < second.name
+    if first.is_scalar and second.is_scalar:
+        yield _ORDERED, t.And((t.Relation(first, ">", second), t.Relation(second, ">", t.ZERO)))
+        yield "recipro|inverse|precision", _equal(first * second, t.ONE)
+        yield from [("complement|" + _WEIGHTS, _equal(first + second, t.ONE))] * is_ordered
+    elif first.shape.is_column and second.shape.is_column and is_ordered:
+        yield _ORTHOGONAL, _equal(first.T * second, t.ZERO)
+        yield "same|equal", _equal(first.T * first, second.T * second)
+    elif not first.shape.is_column and not second.is_scalar:
+        yield _ORTHOGONAL, _equal(first * second, t.ZERO)
+        yield _ORTHOGONAL, _equal(first.T * second, t.ZERO)
+        if not second.shape.is_column and is_ordered:
+            yield "commut|simultan|order", _equal(first * second, second * first)
+            yield "transpos|tied", _equal(first.T, second)
+            yield "inver|undo", _equal(first * second, t.Identity(first.shape.rows))
+
+
+def _of_random(variable: t.Symbol, random: list[t.Symbol]) -> Iterator[Suspicion]:
+    unlinked = (
+        r"indep|uncorrel|markov|chain|only through|only on|no (further )?inform|at random|cop[yi]"
+    )
+    yield _CENTRED, _equal(t.Moment("expectation", (variable,)), t.ZERO)
+    for other in (name for name in random if name.name > variable.name):
+        yield unlinked, t.Independent((variable,), (other,))
+        for third in (name for name in random if name not in (variable, other)):
+            yield unlinked, t.Independent((variable,), (other,), (third,))

@@ -1,0 +1,199 @@
+"""What words say of chance: distributions, moments and independence."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.meaning import Interpreter
+from derivations.reader.passages import SLOT
+from derivations.reader.prose import formulas, phrases
+from derivations.reader.prose.phrases import LIST
+from derivations.reader.scope import Known
+from derivations.terms import Term
+
+if TYPE_CHECKING:
+    from derivations.reader.prose.descriptions import Description
+
+_INDEPENDENT_OF = re.compile(
+    rf"(?i)(independent(?:ly)? (?:of|from)|uncorrelated with) (?:both )?({LIST})"
+)
+_GIVEN = re.compile(rf"(?i)(?:given|conditional(?:ly)? on|conditioned on) ({LIST})")
+_MEAN = re.compile(
+    r"(?i)\b(?:mean|expectation|expected value)s?(?: vectors?| of| equal to)? "
+    rf"(?:({LIST})|(zero|0))|"
+    r"\b(zero)[ -]mean|cent(e?red)"
+)
+_SPREAD = re.compile(
+    r"(?i)\b(?:(?:co)?variances?(?: matrix| matrices| of| equal to)?|(standard deviation)s?) "
+    rf"(?:({LIST})|(one|1))|"
+    r"\b(unit) (?:co)?variance"
+)
+_DRAWN = re.compile(
+    r"(?i)\b(?:from|according to|as|follows?|distribution|i\.?i\.?d\.?|independent|is|"
+    r"are|be)(?: an?| the)? ⟦(\d+)⟧"
+)
+_UNIFORM = re.compile(r"(?i)uniform\w*(?: \w+){0,2} (?:on|over|from|in)(?: the \w+)? ⟦(\d+)⟧")
+_NAMED_LAW = re.compile(
+    r"(?i)\b(bernoulli|poisson|exponential)(?:ly)?\b.*?\b(parameter|probabilit(?:y|ie)|"
+    rf"rate|mean)s? ({LIST})"
+)
+TWO_PARAMETERS = re.compile(
+    r"(?i)\b(gamma|beta)\b.*?(?:shape|parameters) ⟦(\d+)⟧ and (rate |scale |)⟦(\d+)⟧"
+)
+_CORRELATION = re.compile(r"(?i)\bcorrelation(?: coefficient)? ⟦(\d+)⟧")
+_LAPLACE = re.compile(
+    r"(?i)\blaplac.*?(?:(?:location|mean) (?:⟦(\d+)⟧|zero)|zero.mean|cent).*?scale ⟦(\d+)⟧"
+)
+_BETWEEN = re.compile(r"(?i)uniform\w*(?: \w+)? between ⟦(\d+)⟧ and ⟦(\d+)⟧")
+_CHI_SQUARED = re.compile(r"(?i)chi.squared?\b.*?⟦(\d+)⟧ degrees of freedom")
+_PRECISION = re.compile(r"(?i)\bprecision(?: matrix)? ⟦(\d+)⟧")
+_CHAIN = re.compile(r"(?i)\b(is|are|be) an? (first.order )?markov chain")
+_DEPENDENT = re.compile(r"(?i)\b(correlat|jointly|dependent)")
+
+
+class Laws:
+    def __init__(self, said: Description) -> None:
+        self.said, self.scope = said, said.scope
+
+    def relate(self, variables: list[t.Variable]) -> None:
+        self._independence(variables)
+        if len(variables) == 2 and (found := _CORRELATION.search(self.said.whole)):
+            spreads = (t.Call("sqrt", (t.Moment("variance", (name,)),)) for name in variables)
+            covariance = t.Mul((self.said.value(found[1]), *spreads))
+            self.scope.add(t.Relation(t.Moment("covariance", tuple(variables)), "=", covariance))
+
+    def describe(self, subject: t.Variable, known: Known, left: str, place: int) -> str:
+        scope, words = self.scope, self.said.whole
+        mean, spread = self._moments(place)
+        is_number = spread is not None and not any(
+            scope.is_array(key) or drafts.is_capital(key) for key in drafts.keys(spread)
+        )
+        if spread is not None and is_number and scope.is_array(drafts.key(subject)):
+            is_isotropic = re.search(
+                "(?i)isotropic|independent|uncorrelated|i\\.?i\\.?d|unit var", words
+            )
+            spread = t.Mul((spread, drafts.Filled("identity", "I"))) if is_isotropic else None
+            known.doubt = known.doubt if is_isotropic else "its variance"
+        is_random = any(map(phrases.RANDOM.search, self.said.heads)) or bool(
+            phrases.STANDARD.search(words)
+        )
+        is_random = is_random and not re.search(
+            r"(?i)varian|deviation|level|precision|scale|dimension|parameter",
+            self.said.mention.noun + self.said.heads[0].replace("random varia", ""),
+        )
+        if any(map(phrases.FIXED.search, self.said.heads)) or scope.is_defined(subject):
+            return left
+        drawn = [
+            law
+            for number in _DRAWN.findall(words)
+            if isinstance(law := self._law_in(number), t.Distribution)
+        ]
+        if named := _NAMED_LAW.search(words):
+            numbers = SLOT.findall(named[3])
+            name, value = named[1].lower(), self.said.value(numbers[min(place, len(numbers) - 1)])
+            value = t.Div(t.ONE, value) if (name, named[2]) == ("exponential", "mean") else value
+            drawn.append(t.Distribution(name, (value,)))  # type: ignore[arg-type]
+        elif pair := TWO_PARAMETERS.search(words):
+            first, second = self.said.value(pair[2]), self.said.value(pair[4])
+            second = t.Div(t.ONE, second) if pair[3] == "scale " else second
+            drawn.append(
+                t.Distribution("beta" if pair[1].lower() == "beta" else "gamma", (first, second))
+            )
+        elif (uniform := _UNIFORM.search(words)) and len(
+            ends := self.said.tree(uniform[1]).inside.items
+        ) == 2:
+            drawn.append(t.Distribution("uniform", tuple(map(Interpreter(scope).term, ends))))
+        elif ends_found := _BETWEEN.search(words):
+            drawn.append(
+                t.Distribution("uniform", tuple(map(self.said.value, ends_found.groups())))
+            )
+        elif "rademacher" in words.lower():
+            signs, half = t.Choices((t.Neg(t.ONE), t.ONE)), t.Div(t.ONE, t.TWO)
+            drawn.append(t.Distribution("table", (signs, half, half)))
+        elif laplace := _LAPLACE.search(words):
+            centre = self.said.value(laplace[1]) if laplace[1] else t.ZERO
+            drawn.append(t.Distribution("laplace", (centre, self.said.value(laplace[2]))))
+        elif degrees := _CHI_SQUARED.search(words):
+            halves = (t.Div(top, t.TWO) for top in (self.said.value(degrees[1]), t.ONE))
+            drawn.append(t.Distribution("gamma", tuple(halves)))
+        elif phrases.STANDARD.search(words) and not drawn:
+            unit = drafts.Filled("identity", "I") if scope.is_array(drafts.key(subject)) else t.ONE
+            drawn.append(t.Distribution("normal", (t.ZERO, unit)))
+        elif phrases.NORMAL.search(words) and mean is not None and spread is not None:
+            drawn.append(t.Distribution("normal", (mean, spread)))
+        if drawn and _DEPENDENT.search(words) and not phrases.INDEPENDENT.search(words):
+            # Variables with a distribution each are drawn independently, and these are not.
+            formulas.moments(scope, subject, mean, spread)
+            known.doubt = "its distribution"
+        elif drawn:
+            formulas.distribute(scope, subject, drawn[0])
+        elif (
+            is_random
+            or phrases.NAMED_LAW.search(self.said.heads[0])
+            or mean is not None
+            or spread is not None
+        ):
+            formulas.moments(scope, subject, mean, spread)
+            if phrases.NAMED_LAW.search(words):
+                known.doubt = "its distribution"
+        else:
+            return left
+        return re.sub(r"(?i)cent(e?red)|unit|between|equal", "", SLOT.sub("", left))
+
+    def _law_in(self, number: str) -> Term | None:
+        is_call = len(self.said.tree(number).factors) == 2 and int(number) not in self.said.named
+        return self.said.value(number) if is_call else None
+
+    def _own_value(self, found: re.Match[str], group: int, place: int) -> Term:
+        """One name's part of "have the means a and b"."""
+        numbers = SLOT.findall(found[group])
+        is_plural = re.search(r"(s|ces) $", found.string[: found.start(group)])
+        return self.said.value(numbers[min(place, len(numbers) - 1) if is_plural else 0])
+
+    def _moments(self, place: int) -> tuple[Term | None, Term | None]:
+        words = self.said.mention.predicate + " " + self.said.mention.noun
+        if not re.search(r"(?i)\b(with|has|have|having|zero|of|unit|cent\w+)\b", words):
+            return None, None
+        mean, spread = _MEAN.search(words), _SPREAD.search(words)
+        if mean and mean[4] and not (phrases.RANDOM.search(words) or spread):
+            mean = None
+        centre = (self._own_value(mean, 1, place) if mean[1] else t.ZERO) if mean else None
+        width = (self._own_value(spread, 2, place) if spread[2] else t.ONE) if spread else None
+        if width is None and (precision := _PRECISION.search(words)):
+            width = t.build.inverse(self.said.value(precision[1]))
+        return centre, t.Pow(width, t.TWO) if spread and spread[1] and width is not None else width
+
+    def _opens_independently(self) -> re.Match[str] | None:
+        """As in "Independently of T, we draw S"."""
+        is_drawn = phrases.RANDOM.search(self.said.whole) or "draw" in self.said.mention.lead
+        return _INDEPENDENT_OF.match(self.said.mention.lead.lstrip()) if is_drawn else None
+
+    def _independence(self, subjects: list[t.Variable]) -> None:
+        scope, words = self.scope, self.said.whole
+        subjects = [name for name in subjects if scope.is_random(name)] or subjects
+        condition = _GIVEN.search(words) or _GIVEN.search(self.said.mention.lead[-60:])
+        given = self.said.names(condition[1]) if condition else []
+        if _CHAIN.search(words):
+            for at in range(2, len(subjects)):
+                formulas.independent(scope, [subjects[at]], subjects[: at - 1], [subjects[at - 1]])
+        if phrases.CONDITIONALLY.search(words + self.said.mention.lead[-60:]) and not given:
+            return
+        if other := _INDEPENDENT_OF.search(words) or self._opens_independently():
+            pairs = [(subjects, self.said.names(other[2]))]
+        elif phrases.INDEPENDENT.search(words) or phrases.UNCORRELATED.search(words):
+            pairs = [([name], list(subjects[:at])) for at, name in enumerate(subjects)]
+            for subject in subjects:
+                formulas.make_random(scope, subject)
+                scope.record(drafts.key(subject)).independent = True
+        else:
+            return
+        for first, second in pairs:
+            if "uncorrelated" not in words:
+                formulas.independent(scope, first, second, given)
+                continue
+            for one in first:
+                for two in second:
+                    scope.add(t.Relation(t.Moment("covariance", (one, two)), "=", t.ZERO))

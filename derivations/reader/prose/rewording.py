@@ -1,0 +1,172 @@
+"""Says a sentence again in the few constructions that `mentions` understands.
+
+"Its mean is m" becomes "X has mean m", with the slot of X borrowed from the sentence before.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from derivations.reader.passages import SLOT
+from derivations.reader.prose.phrases import FILLER, LIST
+
+Group = Sequence[int]
+_MOMENT = r"(?:means?|expectations?|expected values?|(?:co)?variances?(?: matri\w+)?|standard deviations?)"
+_VALUES = r"⟦\d+⟧(?:(?:, and |, | and )⟦\d+⟧)*|zero|one"
+_VERB = r"(?= (?:\w+ly |all |both |each |also )?(?:is|are|has|have|be|sums?|adds?|shares?|commutes?|forms?|follows?|takes?|lies?|acts?|satisf\w+)\b)"
+_ADJECTIVES = {
+    "symmetry": "symmetric",
+    "orthogonality": "orthogonal",
+    "orthonormality": "orthonormal",
+    "independence": "independent",
+    "invertibility": "invertible",
+    "positivity": "positive",
+    "definiteness": "definite",
+    "semidefiniteness": "semidefinite",
+    "idempotence": "idempotent",
+}
+_PLAINER: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r",? (?:rather than|instead of|as opposed to) (?:the |an? )?[\w-]+", ""),
+    (r"\b(?:has|have) been (?=\w+ed)", "is "),
+    (
+        r"(?:normali[sz]ed|scaled) to (?:have )?(?:unit (?:length|norm)|(?:length|norm) one)",
+        "of unit length",
+    ),
+    (r"\b(unit) euclidean", r"\1"),
+    (rf"\b(?:once|when|if) ({LIST}) (?:is|are) (?:known|observed|fixed|given)", r"given \1"),
+    (rf"\b(?:after|upon) (?:observing|conditioning on|fixing) (?={FILLER}⟦)", "given "),
+    (rf"\b(?:none|neither) of ({LIST}) (?:is|are) negative", r"\1 are non-negative"),
+    (rf"\b(?:none|neither) of ({LIST}) (?:is|are|equals?) zero", r"\1 are non-zero"),
+    (r"\b(?:is|are) never negative", "is non-negative"),
+    (r"\b(?:strictly )?(?:below|less than|smaller than) zero", "negative"),
+    (r"\b(?:strictly )?(?:above|greater than|larger than) zero", "positive"),
+    (
+        r"\b(?:stays?|remains?|forms?|makes? up)(?= (?:an?|strictly|pos|neg|non|in|between)\w*\b)",
+        "is",
+    ),
+    (r"\b(?:shares?|have|has) (?:the same|a common|the common|equal) (?=\w+ ⟦)", "have "),
+    (r"\b(?:the )?(?:same|common) (?=(?:mean|variance|covariance)\w* ⟦)", ""),
+    (rf"\bwhose ({_MOMENT}) (?:is|are|equals?) ", r"with \1 "),
+    (rf"(⟦\d+⟧) (?:being |as )?(?:the|its) ({_MOMENT})(?=[,;.)]| and )", r"\2 \1"),
+    (rf"\bthe ({_MOMENT}) of ({LIST}) (?:is|are|equals?|be) (?=⟦|zero|one)", r"; \2 has \1 "),
+    (
+        rf"\b(?:prior|distribution|law|density) (?:on|over|of|for) (?={FILLER}⟦\d+⟧ (?:is|be) )",
+        "; ",
+    ),
+    (
+        rf"\b(?:the )?((?:positive |conditional |mutual )?)({'|'.join(_ADJECTIVES)}) of ({LIST})",
+        lambda found: f"; {found[3]} are {found[1]}{_ADJECTIVES[found[2].lower()]},",
+    ),
+    (
+        rf"\boff-diagonal (?:entries|elements) of ({LIST}) (?:vanish|are (?:all )?zero)",
+        r"; \1 is diagonal",
+    ),
+    (
+        r"\bequals? one with probability (⟦\d+⟧),? and (?:is )?zero otherwise",
+        r"is Bernoulli with probability \1",
+    ),
+    (r"\b(?:around|about|cent(?:e?red) (?:at|on|around)) (?=zero|⟦)", "with mean "),
+    (r"\bindependently of (?:each other|one another)", "independently"),
+    (r" \((shape ⟦\d+⟧), (\w+ ⟦\d+⟧)\)", r" with \1 and \2"),
+    (r"\bwhose (?:⟦\d+⟧ )?(columns|rows) are orthonormal", r"with orthonormal \1"),
+    (r"\bput an? (\w+) prior (with [^.;]*?) on ([^.;⟦]*⟦\d+⟧)", r"\3 is \1 distributed \2"),
+    (r"\bis correlated with [^.;]*? but (?=uncorrelated|independent)", "is "),
+    (
+        r"(; ⟦\d+⟧(?: and ⟦\d+⟧)+) (is|has)\b",
+        lambda found: f"{found[1]} {'are' if found[2] == 'is' else 'have'}",
+    ),
+    (r"\bidentity covariance(?: matrix)?", "unit variance"),
+]
+_COMPILED = [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _PLAINER]
+_PLURAL = re.compile(
+    rf"(?i)\b(?:they|these|both|all (?:three|four)|the two|each|(?:all|both|each) of them|(?:both|the two|these) [a-z]+s){_VERB}"
+)
+_SINGULAR = re.compile(
+    rf"(?i)\bit(?! (?:is (?:easy|clear|enough|\w+ to|\w+ that)|follows (?:that|from))){_VERB}"
+)
+_ORDINAL = re.compile(
+    r"(?i)\b(?:only )?the (former|first|latter|second)(?: one| of (?:which|them))?(?= (?:is|has|being|be|chosen|assumed)\b|[,.;])"
+)
+_OWNED = re.compile(
+    rf"(?i)\b(their|its) (?:respective |common )?({_MOMENT}) (?:are |is |by |as |be )?({_VALUES})"
+)
+_ITS_PARTS = re.compile(
+    r"(?i)\b(?:its|their) (entries|elements|components|columns|rows)(?= (?:are|sum|add|form|to be)\b)"
+)
+_CALLED = re.compile(
+    r"(?:^\s*|(?<=[,;] )|(?<=and )|(?<=that ))(?:[Tt]he|[Tt]his|[Oo]ur)(?: [a-z-]+)?? ([a-z]+)"
+    r"(?= (?:is|has|are|have) (?!⟦|the ))"
+)
+_RESPECTIVELY = re.compile(
+    r"(⟦\d+⟧)(?: and| resp\.) ((?:\w+ ){0,2}⟦\d+⟧) (?:are|be) ([^⟦,;.]+) and ([^⟦,;.]+?),? respectively"
+)
+
+
+def reworded(
+    text: str, before: Sequence[Group], here: Sequence[tuple[int, Group]], called: Mapping[str, int]
+) -> str:
+    """`before` are the names that the last sentence spoke of, and `here` those of this one with
+    their places. A group of one stands for a family if its slot is listed twice."""
+
+    def earlier(place: int) -> list[Group]:
+        return [group for start, group in reversed(here) if start < place]
+
+    def several(place: int) -> Group:
+        joined = [number for group in before for number in group]
+        nearby = [number for group in reversed(earlier(place)) for number in group]
+        joined = nearby if len(nearby) == 2 else joined
+        return next(
+            (group for group in (*earlier(place), *before) if group[1:]),
+            joined if joined[1:] else (),
+        )
+
+    def one(place: int) -> Group:
+        candidates = earlier(place)[:1] or before
+        return candidates[0] if len(candidates) == 1 and len(candidates[0]) == 1 else ()
+
+    def ordinal(found: re.Match[str]) -> str:
+        pair = several(found.start())
+        if found[1].lower() in ("former", "latter") and len(earlier(found.start())) == 2:
+            pair = [group[0] for group in reversed(earlier(found.start()))]
+        if len(set(pair)) != 2:
+            return found[0]
+        name = _written([pair[found[1].lower() in ("latter", "second")]])
+        return name if text[found.end()] in ",.;" else f"; {name}"
+
+    def owner(found: re.Match[str]) -> Group:
+        return (one if found[0].lower().startswith("its") else several)(found.start())
+
+    def named(group: Group, found: re.Match[str], form: str = "; {}") -> str:
+        return form.format(_written(group)) if group else found[0]
+
+    substitutes: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
+        (_PLURAL, lambda found: named(several(found.start()), found)),
+        (_SINGULAR, lambda found: named(one(found.start()), found)),
+        (_ORDINAL, ordinal),
+        (_OWNED, lambda found: named(owner(found), found, f"; {{}} have {found[2]} {found[3]}")),
+        (_ITS_PARTS, lambda found: named(owner(found), found, f"; the {found[1]} of {{}}")),
+        (_CALLED, lambda found: named([called[found[1]]] if found[1] in called else (), found)),
+    ]
+    # Antecedents go by their place in the text as it was written, so replace from the end.
+    changes = {
+        found.span(): plain(found)
+        for pattern, plain in substitutes
+        for found in pattern.finditer(text)
+    }
+    end = len(text)
+    for (start, stop), plain in sorted(changes.items(), reverse=True):
+        if stop <= end and not _follows_its_names(text, start):
+            text, end = text[:start] + plain + text[stop:], start
+    for pattern, replacement in _COMPILED:
+        text = pattern.sub(replacement, text)
+    return _RESPECTIVELY.sub(r"\1 is \3; \2 is \4", text)
+
+
+def _follows_its_names(text: str, start: int) -> bool:
+    """As the "both" of "A and B both have"."""
+    return text[:start].endswith("⟧ ") and not SLOT.match(text, start)
+
+
+def _written(group: Group) -> str:
+    return " and ".join(f"⟦{number}⟧" for number in dict.fromkeys(group))

@@ -1,0 +1,63 @@
+"""Words that may constrain a name and gave no fact. A step that they bear on is not lightly blamed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.passages import SLOT, Sentence
+from derivations.reader.prose import phrases
+from derivations.reader.scope import Scope
+from derivations.terms import Term
+
+WORDS_KEPT = 1000
+_REFERS = re.compile(r"(?i)\b(its?|they|their|them|both|each|former|latter|these)\b")
+_RELIED_ON = re.compile(r"(?i)\b(assum|suppos|fact that|uses?\b|used\b|because|since|thanks)")
+
+
+def note_constraints(
+    scope: Scope, text: str, named: Mapping[int, list[Term]], understood: str, last: list[Term]
+) -> None:
+    """`understood` holds the words that gave facts, and `last` the names of the sentence before."""
+    affirmed, understood = phrases.NEGATED.sub("", text), understood.lower()
+    names = [name for number in SLOT.findall(text) for name in named.get(int(number), ())]
+    rest = " " + SLOT.sub("", affirmed).lower()
+    for word in understood.split():
+        rest = rest.replace(word, "", 1)
+    for name in names or (last if _REFERS.search(text) else ()):
+        known = scope.record(drafts.key(name))
+        known.words = (known.words + rest)[-WORDS_KEPT:]
+    if not names and _RELIED_ON.search(text):
+        scope.words = (scope.words + rest)[-WORDS_KEPT:]
+    # "Not symmetric" says nothing, but "not larger" is a bound.
+    for phrase, said in ((phrases.RESTRICTS, affirmed), (phrases.COMPARES, text)):
+        for found in phrase.finditer(said):
+            if found[0].lower() in understood:
+                understood = understood.replace(found[0].lower(), "", 1)
+                continue
+            words = f"“{found[0]}”"
+            if not names and _RELIED_ON.search(text):
+                scope.unread = scope.unread or words
+            is_stated = re.search(r"(?i)\b(is|are|has|have|sums?)\b", said[: found.end()])
+            for name in names or (last if is_stated else ()):
+                known = scope.record(drafts.key(name))
+                if phrase is phrases.RESTRICTS:
+                    known.doubt = known.doubt or words
+                else:
+                    known.compared = words
+
+
+def note_chance(scope: Scope, sentence: Sentence) -> None:
+    text, stated = phrases.NEGATED.sub("", sentence.text), t.Add(tuple(scope.added))
+    for phrase, kinds in (
+        (phrases.STATES_MOMENT, (t.Moment, t.Distributed)),
+        (phrases.STATES_INDEPENDENCE, (t.Independent, t.Moment)),
+    ):
+        found = phrase.search(text)
+        if not found or any(sentence.slots[int(n)].display for n in SLOT.findall(found[0])):
+            continue
+        is_family = any(scope.get(key).independent and "•" in key for key in scope.touched)
+        if not (drafts.has(stated, *kinds) or (t.Independent in kinds and is_family)):
+            scope.unread_chance = SLOT.sub("…", found[0])
