@@ -47,6 +47,7 @@ from derivations.rules.inverses import (
     scale_inverse,
     woodbury,
 )
+from derivations.rules.isolating import cancel_factor
 from derivations.rules.linearity import drop_constants, pull_constants, sift, split_sum
 from derivations.rules.matrices import (
     cancel_inverses,
@@ -108,7 +109,7 @@ from derivations.rules.reordering import (
 )
 from derivations.rules.signs import decide_sign
 from derivations.rules.simplifying import simplify
-from derivations.rules.solving import cancel_factor, solve
+from derivations.rules.solving import solve
 from derivations.rules.substitution import fold, unfold, use_hypotheses, write_out_function
 
 __all__ = [

@@ -43,6 +43,8 @@ def _diagonal(term: Term) -> Term | None:
     match term:
         case t.Call("diag", (vector,)) if vector.shape.is_column:
             return vector
+        case t.Pow(t.Call("diag", (vector,)), t.Neg(t.ONE)) if vector.shape.is_column:
+            return t.Div(t.Ones(vector.shape), vector)
     return None
 
 
@@ -73,6 +75,8 @@ def _joined(left: Term, right: Term, context: Context) -> Term | None:
 @rule("simplify", reach="innermost")
 def join_diagonals(term: Term, context: Context) -> Term | None:
     """diag(a) b = a ⊙ b, 1ᵀ(a ⊙ b) = aᵀb, and 1ᵀp = 1 for probabilities p."""
+    if isinstance(term, t.Call) and term.name == "diag":
+        return _diagonal(term.arguments[0])
     if not isinstance(term, t.Mul):
         return None
     factors: list[Term] = []

@@ -21,6 +21,7 @@ from derivations.rules.monomials import (
     shortest,
     size,
     total,
+    transposed,
 )
 from derivations.rules.moves import rule
 from derivations.rules.tidy import tidy
@@ -85,6 +86,10 @@ def _around(
     inside = positive_first(total(middles, middles[0].term.shape, context))
     if isinstance(inside, t.Add) and all(isinstance(part, t.Symbol) for part in inside.terms):
         inside = t.Add(tuple(sorted(inside.terms, key=str)))
+    if inside.shape.is_row and isinstance(inside, t.Add) and not inside.is_scalar:
+        columns = (monomial(transposed(row, context)) for row in inside.terms)
+        column = total(columns, inside.shape.transposed, context)
+        inside = shortest(inside, column.T, ratio=0.99)
     return Monomial(word=left) * monomial(inside) * Monomial(word=right)
 
 

@@ -93,7 +93,8 @@ def _neighbours(term: Term, join: PairRule) -> Term | None:
     return reduce(Monomial.__mul__, map(monomial, factors)).term
 
 
-def _inverted(term: Term) -> Term | None:
+def inverted(term: Term) -> Term | None:
+    """The A of A⁻¹."""
     match term:
         case t.Pow(base, t.Neg(t.ONE)):
             return base
@@ -109,7 +110,7 @@ def cancel_inverses(term: Term, context: Context) -> Term | None:
         return None
     factors = term.factors
     for place, factor in enumerate(factors):
-        base = None if factor.is_scalar else _inverted(factor)
+        base = None if factor.is_scalar else inverted(factor)
         if base is None:
             continue
         parts = monomial(base)
@@ -149,7 +150,7 @@ def _has_orthonormal_columns(term: Term, context: Context) -> bool:
 @rule("orthonormal columns", reach="innermost")
 def use_orthogonality(term: Term, context: Context) -> Rewrite | None:
     """QᵀQ = I if Q has orthonormal columns, and Q⁻¹ = Qᵀ if it is square too."""
-    base = _inverted(term)
+    base = inverted(term)
     if base is not None and _has_orthonormal_columns(base, context):
         return Rewrite(base.T, f"${base}$ is orthogonal")
 

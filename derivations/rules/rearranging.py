@@ -11,7 +11,7 @@ from derivations.rules.entrywise import exponent_of
 from derivations.rules.expanding import expanded
 from derivations.rules.linear_forms import contains
 from derivations.rules.linearity import LinearOperator
-from derivations.rules.matrices import cancel_inverses
+from derivations.rules.matrices import cancel_inverses, inverted
 from derivations.rules.monomials import (
     UNIT,
     Monomial,
@@ -67,15 +67,6 @@ def _opened(relation: Relation, unknown: Term, context: Context) -> Relation:
     return replace(relation, left=side(relation.left), right=side(relation.right))
 
 
-def _inverted(factor: Term) -> Term | None:
-    match factor:
-        case t.Pow(base, t.Neg(t.ONE)):
-            return base
-        case t.Transpose(t.Pow(base, t.Neg(t.ONE))):
-            return base.T
-    return None
-
-
 def _multiplied(relation: Relation, left: Term, right: Term, context: Context) -> Term:
     after = on_both_sides(relation, lambda p: monomial(left) * p * monomial(right), context)
     return cancel_inverses.rewrite(after, context)
@@ -91,7 +82,7 @@ def clear_inverses(term: Term, context: Context, unknown: Term) -> Rewrite | Non
     words = [part.word for part in moved_left(relation) if part.word]
 
     def matrix_at(ends: list[Term]) -> Term:
-        bases = (base for end in ends if (base := _inverted(end)) is not None)
+        bases = (base for end in ends if (base := inverted(end)) is not None)
         return next((base for base in bases if contains(base, unknown)), t.ONE)
 
     left = matrix_at([word[0] for word in words])
@@ -117,7 +108,7 @@ def cancel_matrix(term: Term, context: Context, unknown: Term) -> Rewrite | None
         if contains(matrix, unknown) or not t.is_square(matrix.shape):
             continue
         invertible = t.Property(matrix, "invertible")
-        if _inverted(matrix) is not None or prove(invertible, context):
+        if inverted(matrix) is not None or prove(invertible, context):
             after = on_both_sides(relation, partial(_cut, rest), context)
             return Rewrite(after, f"cancel ${matrix}$, which is invertible")
     return None

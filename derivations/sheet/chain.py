@@ -80,7 +80,7 @@ class Chain:
             if other._sign not in (*_SAME, "const"):
                 raise ScriptError("only an equation can be substituted", other.claim)
         # The line that is substituted into must be named too, once it is out of sight.
-        resumed = [self] if self._is_interrupted() else []
+        resumed: list[Chain] = [self] if self._is_interrupted() else []
         reason = "by " + listing([other.reference for other in (*resumed, *earlier)])
         ends = (other.result for other in earlier)
         solved = {e.left: e.right for e in ends if isinstance(e, Relation) and e.sign == "="}

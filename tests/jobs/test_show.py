@@ -47,6 +47,11 @@ NORMAL = r"x \sim \mathcal{N}(\mu, \sigma^2)"
         (r"\int_{-\infty}^\infty e^{-a x^2} \, dx", ["a > 0"], "√(π/a)"),
         (r"\min_x (x^2 - 2 a x)", [], "-a²"),
         (r"\frac{d}{dx} \log g(x)", ["g(x) = a e^{b x}", "a > 0"], "b"),
+        (
+            r"\nabla_w \log \det \operatorname{diag}(\exp(w))",
+            POINTS[:1],
+            "1",
+        ),
         ("x^2 = 4", [], "x = -2 or x = 2"),
         (r"\nabla_b (y - Xb)'(y - Xb)", [DATA], "-2 Xᵀ (y - X b)"),
         (r"\nabla_w \frac{w^\top a}{\|w\|}", POINTS[:1], "(1/‖w‖) (a - (wᵀ a/‖w‖²) w)"),

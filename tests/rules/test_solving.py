@@ -1,7 +1,7 @@
 import pytest
 
 from derivations import terms as t
-from derivations.rules import NotApplicable, rearranging, roots, solve, solving
+from derivations.rules import NotApplicable, isolating, rearranging, roots, solve, solving
 from derivations.rules.linear_forms import linear_form
 from derivations.rules.moves import Unproved
 from derivations.terms import build as b
@@ -43,6 +43,7 @@ def among(*values):
         (equal(total(v[i] / x - 1), 0), x, equal(x, (1 / n) * total(v[i])), [v > 0, x > 0]),
         (equal(A * X * B, A), X, equal(X, b.inverse(B)), invertible(A, B)),
         (equal(X.T, A), X, equal(X, A.T), []),
+        (equal(b.hadamard(w, w), v), w, equal(w, b.sqrt(v)), [v > 0, w > 0]),
         (equal(exp(w), v), w, equal(w, log(v)), [v > 0]),
     ],
 )
@@ -77,20 +78,21 @@ def test_a_missing_hypothesis_is_named():
 @pytest.mark.parametrize(
     ("move", "before", "after", "given"),
     [
-        (solving.cancel_factor(x), a * x >= a * c, x <= c, [a < 0]),
-        (solving.cancel_factor(x), a * x >= a * c, None, []),
-        (solving.clear_denominators(x), a / x < c, a < c * x, [x > 0]),
-        (solving.clear_denominators(x), a / x < c, None, []),
-        (solving.gather(x), equal(a * x + 1, c * x), equal(x * (a - c), -1), []),
-        (solving.gather(x), equal(x**2 + x, 1), None, []),
-        (solving.divide_out(x), 2 * x < a, x < a / 2, []),
-        (solving.divide_out(x), 2 * x < x + a, None, []),
-        (solving.invert_function(x), exp(x) < a, x < log(a), [a > 0]),
-        (solving.invert_function(x), x**2 < a, None, [a > 0]),
+        (isolating.cancel_factor(x), a * x >= a * c, x <= c, [a < 0]),
+        (isolating.cancel_factor(x), a * x >= a * c, None, []),
+        (isolating.clear_denominators(x), a / x < c, a < c * x, [x > 0]),
+        (isolating.clear_denominators(x), a / x < c, None, []),
+        (isolating.gather(x), equal(a * x + 1, c * x), equal(x * (a - c), -1), []),
+        (isolating.gather(x), equal(x**2 + x, 1), None, []),
+        (isolating.divide_out(x), 2 * x < a, x < a / 2, []),
+        (isolating.divide_out(x), 2 * x < x + a, None, []),
+        (isolating.invert_function(x), exp(x) < a, x < log(a), [a > 0]),
+        (isolating.invert_function(x), x**2 < a, None, [a > 0]),
         (solving.solve_each(x), t.Or((equal(2 * x, 2), equal(exp(x), -1))), equal(x, 1), []),
         (solving.solve_each(x), equal(2 * x, 2), None, []),
-        (solving.open_brackets(x), equal(x * (x + 1), x), equal(x**2, 0), []),
-        (solving.open_brackets(x), equal(x * exp(x), 1), None, []),
+        (solving.solve_entrywise(w), equal(b.hadamard(w, A * w), v), None, []),
+        (isolating.open_brackets(x), equal(x * (x + 1), x), equal(x**2, 0), []),
+        (isolating.open_brackets(x), equal(x * exp(x), 1), None, []),
         (roots.zero_product(x), equal(x * (x**2 + 1), 0), equal(x, 0), []),
         (roots.zero_product(x), equal(x * (x + 1), 1), None, []),
         (roots.factor_to_zero(x), equal(x**2, x), equal(x * (x - 1), 0), []),

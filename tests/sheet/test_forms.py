@@ -10,6 +10,7 @@ from derivations import rules
 from derivations.judge import judge
 from derivations.sheet import Sheet, Style, log, norm, tanh
 from derivations.sheet.documents import problems_of
+from derivations.sheet.entries import ScriptError
 from derivations.sheet.forms import Publisher
 from derivations.sheet.slips import plant
 from derivations.terms import Relation, Step
@@ -145,3 +146,12 @@ def test_awkward_text_comes_out_as_typed(sheet, form):
 def test_fragments_are_named_by_their_first_label(sheet):
     made = files(sheet, "fragments")
     assert "eq:1-1" in made["fragments/s/1-1.tex"].decode().replace("s:", "")
+
+
+def test_typed_bounds_chain_in_one_direction_only():
+    sheet = Sheet("Bounds")
+    sheet.problem("One")
+    (a,) = sheet.scalars("a", positive=True)
+    assert sheet.derive(log(a)).at_most(a - 1).at_most(a).claim == (log(a) <= a)
+    with pytest.raises(ScriptError, match="cannot go on"):
+        sheet.derive(log(a)).at_most(a - 1).at_least(-1)
