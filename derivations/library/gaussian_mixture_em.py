@@ -41,9 +41,9 @@ def e_step(sheet: Sheet, data: Array) -> None:
     sheet.assume(has_property(Sigma[k], "positive_definite"), phi > 0)
     with sheet.statement():
         sheet.text(
-            f"A mixture draws a point ${x} \\in \\mathbb{{R}}^D$ from one of $K$ Gaussians, with "
-            f"means ${mu[k]}$ and positive definite covariances ${Sigma[k]}$. A hidden label ${z}$ "
-            f"picks the component, by weights ${phi[k] > 0}$ that add up to one:"
+            f"A mixture draws a point ${x} \\in \\mathbb{{R}}^D$ from one of $K$ Gaussians. Their "
+            f"parameters are ${mu[k]}$ and the positive definite ${Sigma[k]}$. A hidden label "
+            f"${z}$ picks the component, by weights ${phi[k] > 0}$ that add up to one:"
         )
         sheet.draw(z, distribution("categorical", phi))
         sheet.draw(x, normal(mu[z], Sigma[z]))

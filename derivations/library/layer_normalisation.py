@@ -65,7 +65,7 @@ def write(sheet: Sheet) -> None:
         points=5,
     )
     s_bar, c_bar, mean_bar, x_bar = (sheet.recall(adjoint(each)) for each in (s, c, mean, x))
-    sheet.text("The normalised entries sum to zero:")
+    sheet.text("First add up the normalised entries:")
     centred = sheet.derive(ones.T * z).apply(rules.unfold(z), rules.unfold(c), rules.expand)
     centred.apply(rules.count_ones, rules.unfold(mean)).attempt(rules.simplify)
     sheet.text("Now eliminate the other gradients, one at a time:")

@@ -32,7 +32,7 @@ _ELUSIVE = (t.Extremum, t.Cases, t.Density, t.Probability, t.Cumulative, t.At)
 _PLAIN = ("sign", "factor")
 _LOOSE = frozenset({"function", "term", "index", "power"})
 """After one of these edits, a line may seem to use a fact that was left unsaid."""
-_LOOKING_UP = frozenset({"use", "use_hypotheses", "unfold", "fold", "insert_model"})
+_LOOKING_UP = frozenset({"use", "use_hypotheses", "unfold", "fold", "insert_model", "read_moments"})
 """The rules that bring in a fact from elsewhere on the sheet."""
 _EDITS_TRIED = 12
 
@@ -53,6 +53,7 @@ class _Line:
     """As it is printed: up to a constant, if a line above brought one in."""
     follows: bool
     """Whether it starts from the line above."""
+    is_last: bool
 
 
 def plant(problem: Sequence[Entry], seed: str) -> Slip | None:
@@ -81,7 +82,7 @@ def _lines(display: Display) -> Iterator[_Line]:
             if follows and claim.sign == "=" and isinstance(above, t.Relation):
                 if above.sign == "const":
                     claim = replace(claim, sign="const", variables=above.variables)
-            yield _Line(judged, claim, follows)
+            yield _Line(judged, claim, follows, judged is display.steps[-1])
         above = claim
 
 
@@ -92,8 +93,9 @@ def _elusiveness(line: _Line, reasons: str) -> tuple[bool, ...]:
     is_elusive = any(isinstance(part, _ELUSIVE) for part in parts) or any(
         isinstance(fact, t.TruncatedSvd) for fact in step.judgement.assumed
     )
-    # After a slip in a bound or in a line that is cited, a later line looks wrong too.
-    spreads = line.claim.sign not in ("=", "iff", "const") or f"{{{step.label}}}" in reasons
+    # After a slip in a bound or in a line that is built on, a later line looks wrong too.
+    is_built_on = line.is_last or f"{{{step.label}}}" in reasons
+    spreads = is_built_on or line.claim.sign not in ("=", "iff", "const")
     return is_optimum, is_elusive, spreads, step.step.rule in _LOOKING_UP or not line.follows
 
 

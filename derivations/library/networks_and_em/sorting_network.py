@@ -15,7 +15,8 @@ def write(sheet: Sheet) -> None:
     with sheet.statement():
         sheet.text(
             "Design a network with one hidden layer of ReLU units and two linear outputs that "
-            f"takes any real numbers ${x1}$ and ${x2}$ and returns the smaller, then the larger. "
+            f"takes any real numbers ${x1}$ and ${x2}$ and returns $\\min({x1}, {x2})$, "
+            f"then $\\max({x1}, {x2})$. "
             "Give its weights and biases, and show that it works."
         )
 
