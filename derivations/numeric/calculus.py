@@ -123,11 +123,29 @@ def _differences(function: Integrand, point: Array, directions: Array, scope: Sc
     return numbers.only(smooth, slopes)
 
 
+def _moves_a_threshold(term: t.Derivative, scope: Scope) -> bool:
+    """A table of a few values stands for an unnamed law, and a small step crosses none of them."""
+    model, context = scope.worlds.plan.model, scope.worlds.plan.context
+    if not model.random_names:
+        return False
+    meanings = (context.definitions.get(name, t.ZERO) for name in context.dependencies(term.body))
+    tests = (
+        p for body in (term.body, *meanings) for p in t.walk(body) if isinstance(p, t.Relation)
+    )
+    return any(
+        t.names_in(term.variable) & context.dependencies(test)
+        and any(isinstance(p, t.Variable) and model.is_tabled(p) for p in t.walk(test))
+        for test in tests
+    )
+
+
 def derivative(term: t.Derivative, scope: Scope) -> Array:
     variable = term.variable
     model = scope.worlds.plan.model
     if model.is_tabled(variable) and model.has_density_of(term.body, variable):
         raise Undecidable(f"name the distribution of {variable} to differentiate its density")
+    if _moves_a_threshold(term, scope):
+        raise Undecidable(f"name the distribution that {variable} is a threshold for")
     point = scope(variable)
     rows, columns = point.shape[-2:]
     scope.reserve((rows * columns) ** 2)

@@ -53,6 +53,8 @@ class Known:
     """The words of the sentences about it that gave no fact."""
     denied: str = ""
     """What the text says that it is not."""
+    is_normal: bool = False
+    """Whether it is said to be Gaussian, with a mean or a variance still to come."""
     independent: bool = False
     """Whether the members of a random family are."""
     stacking: Literal["row", "column", ""] = ""
@@ -103,6 +105,8 @@ class Scope:
     primes_transpose: bool = False
     writes_hadamard: bool = False
     writes_normal_cdf: bool = False
+    all_positive: bool = False
+    """Whether the text says of its quantities as a whole that they are positive."""
     normal_takes_deviation: bool = False
     varying: tuple[Term, ...] = ()
     """What the text says that "const" and ∝ are constant in."""

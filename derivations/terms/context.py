@@ -35,7 +35,12 @@ class Context:
 
     @cached_property
     def definitions(self) -> dict[Symbol | Family | Function, Definition]:
-        return {name_of(definition.head): definition for definition in self.of_type(Definition)}
+        """Those that hold for all arguments; f(0) = 3 says nothing of f(a)."""
+        return {
+            name_of(definition.head): definition
+            for definition in self.of_type(Definition)
+            if all(isinstance(a, Variable) for a in getattr(definition.head, "arguments", ()))
+        }
 
     @cached_property
     def random_names(self) -> frozenset[Name]:

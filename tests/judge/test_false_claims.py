@@ -113,6 +113,10 @@ def most(body, variable, domain=t.REALS):
 
 # Each claim is followed by its hypotheses.
 UNPROVED = {
+    "whole numbers from the second on": [
+        t.Property(xs[1], "integer"),
+        t.Every(t.Property(xs[i], "integer"), i, t.Range(t.TWO, N)),
+    ],
     "an open end is left out": [t.Within(t.ONE, t.Interval(t.ZERO, t.ONE, False, True))],
     "a tall matrix is not invertible": [prop(TALL, "invertible"), prop(TALL, "full_column_rank")],
     "a simplex sums to one": [prop(column(half, 1), "simplex")],
@@ -385,6 +389,15 @@ UNPASSED = {
     "a negative slope that may be zero": [
         iff(a * (normal_cdf(x) - half / 2) <= 0, x >= call("normal_quantile", half / 2)),
         a <= 0,
+    ],
+    "a threshold moves through an unnamed law": [
+        eq(t.Derivative(integral(indicator(x < a) * P(x), x), a), 0),
+        t.Random(x),
+    ],
+    "no alternative at all": [t.Or(())],
+    "a definition at one point": [
+        eq(t.Apply(t.Function("f"), (a,)), 3),
+        t.Definition(t.Apply(t.Function("f"), (t.ZERO,)), t.as_term(3)),
     ],
     "a tie is not a difference": [unequal(sqrt(2) ** 2, 2)],
     "a constant must be one within the domain": [const(x**2, 0, x), eq(x * y, 1)],

@@ -208,7 +208,7 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             reason = f"it was not understood what {known.compared} says of {shown(key)}"
             found.append(Doubt("repair", reason))
     if scope.unread:
-        found.append(Doubt("firm repair", f"it was not understood what {scope.unread} is said of"))
+        found.append(Doubt("plain repair", f"it was not understood what {scope.unread} is said of"))
     claim = draft.claim
     assert isinstance(claim, t.Relation)
     left, right = (_kin(problem, side) for side in (claim.left, claim.right))
@@ -308,9 +308,14 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
     ]
     if (extra := free[1] - free[0]) and not any(scope.get(key).facts for key in extra):
         found.append(Doubt("firm repair", f"the index {shown(min(extra))} stands on one side only"))
-    if claim.sign not in ("=", "const", "propto", "iff", "implies") and not all(
-        map(problem.is_declared, problem.names)
-    ):
+    is_bound = any(
+        isinstance(part, t.Relation) and part.sign in ("<", "<=", ">", ">=")
+        for part in t.walk(claim)
+    )
+    has_root = any(
+        isinstance(part, t.Call) and part.name in ("sqrt", "abs") for part in t.walk(claim)
+    )
+    if (is_bound or has_root) and not all(map(problem.is_declared, problem.names)):
         found.append(Doubt("repair", "it fails for some values: say which values its symbols take"))
     return found
 

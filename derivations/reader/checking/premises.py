@@ -70,6 +70,8 @@ def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]
     """Why a failing relation may be an equation, a constraint, or a new definition of `head`."""
     left, right = (heads.rests_on(scope, side) for side in (relation.left, relation.right))
     new = {key for key in right - left if not scope.get(key).definitions and "|" not in key}
+    if isinstance(relation.left, drafts.Chance):
+        new = {key for key in new if not scope.is_random(t.Symbol(key))}
     found: list[Doubt] = []
     if not left and not right:
         # Nobody assumes an equation between numbers.

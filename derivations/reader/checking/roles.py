@@ -278,7 +278,7 @@ class Step:
         return result
 
     def _can_only_be_claimed(self, relation: t.Relation) -> bool:
-        """Whether it has the same names on both sides, and no condition that it could follow from."""
+        """Whether its sides have the same names, and there is no condition for it to follow."""
         left, right = (heads.rests_on(self.scope, side) for side in (relation.left, relation.right))
         left, right = (keys - self.scope.dimensions for keys in (left, right))
         concludes = self.cue.mood == "concludes"
@@ -316,7 +316,9 @@ class Step:
                 else None
             )
         is_rearranged = (
-            forward and self.slot.chain.arrow and drafts.key(forward[0]) in drafts.keys(forward[1])
+            forward
+            and (self.slot.chain.arrow or not drafts.key(left))
+            and drafts.key(forward[0]) in drafts.keys(forward[1])
         )
         if forward and (is_rearranged or premises.is_circular(self.scope, *forward)):
             return None

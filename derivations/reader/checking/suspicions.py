@@ -7,17 +7,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, permutations
 from time import process_time
 
 from derivations import terms as t
-from derivations.judge import in_words, plausible
+from derivations.judge import in_words, judge, plausible
 from derivations.reader import drafts
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.shaping import Problem
 from derivations.terms import Term
 
 MOST_TRIED = 24
+_INDEX = t.Symbol(r"\iota", kind="index")
 Suspicion = tuple[str, Term]
 """A pattern for the words that suggest it, and the hypothesis."""
 
@@ -25,7 +27,7 @@ _BINARY = r"binary|\bzeros?\b|\bones?\b|indicat|mask|label|target|bool|bit\b|out
 _SIGNED = r"label|sign|spin|minus|class|-1|radem"
 _UNIT = r"unit|norm|length|sphere|direction|one-hot|basis"
 _WEIGHTS = r"probab|simplex|\bsum|\badd|total|mix|convex|one-hot|fraction|share|exactly one|distrib"
-_CENTRED = r"cent(er|r)|mean|residual|\bsum|\badd|total|balanc|contrast|unbiased|noise"
+_CENTRED = r"cent(er|r)|mean|expect|residual|\bsum|\badd|total|balanc|contrast|unbiased|noise"
 _ORDERED = (
     r"er than|larger|smaller|greater|less|exceed|most|least|above|below|beyond|sorted|max|min"
 )
@@ -33,17 +35,39 @@ _SIGN = r"posit|negat|probab|count|varian|rate|size|magnitude|distance|weight|" 
 _ORTHOGONAL = r"ortho|perpend|null|kernel|right angle|annihil|unitary|rotat|reflect|whiten|isometr"
 
 
-def doubt(problem: Problem, deadline: float) -> Doubt:
-    for hypothesis in islice(_suggested(problem), MOST_TRIED):
+_UNLINKED = r"indep|uncorrel|markov|chain|only through|only on|inform|at random|cop[yi]|not depend"
+_RECALLING = {
+    "orthogonal": _ORTHOGONAL,
+    "orthonormal_columns": _ORTHOGONAL,
+    "simplex": _WEIGHTS,
+    "Independent": _UNLINKED,
+}
+_OUTRIGHT = re.compile(
+    r"symmet|transpos|definite|unit|norm|sphere|binary|one-hot|ortho|perpend|null|commut|trace|"
+    r"indep|uncorrel|markov|cent|simplex|idempot|project|diagonal|skew|triang|posit|negat|er than"
+)
+"""Words that name a hypothesis, where the others only go with one."""
+
+
+def doubt(problem: Problem, repair: str | None, deadline: float) -> Doubt:
+    for words, hypothesis in islice(_suggested(problem), MOST_TRIED):
+        found = Doubt("plain repair" if _OUTRIGHT.search(words) else "repair")
+        if found.is_met(repair):
+            continue
         if process_time() > deadline:
-            return Doubt("plain repair", "there was no time to try what the text may assume")
-        if plausible(problem.claim, problem.context.assume(hypothesis), deadline):
-            return Doubt("plain repair", f"it holds if {in_words(hypothesis)}: say so")
+            return replace(found, reason="there was no time to try what the text may assume")
+        context = problem.context.assume(hypothesis)
+        if plausible(problem.claim, context, deadline):
+            if judge(t.Step(problem.claim), context, deadline=deadline).verdict != "wrong":
+                said = in_words(hypothesis).replace(_INDEX.name, "i")
+                return replace(found, reason=f"it holds if {said}: say so")
     return Doubt()
 
 
-def _suggested(problem: Problem) -> Iterator[Term]:
-    context, words = problem.context, {}
+def _suggested(problem: Problem) -> Iterator[tuple[str, Term]]:
+    """Each hypothesis, with the words that suggest it."""
+    context = problem.context
+    words: dict[t.Name, str] = {}
     for name in sorted(context.dependencies(problem.claim) - context.definitions.keys(), key=str):
         if isinstance(name, t.Family) or (isinstance(name, t.Symbol) and name.kind == "real"):
             letter = drafts.bare_letter(name.name)
@@ -51,6 +75,11 @@ def _suggested(problem: Problem) -> Iterator[Term]:
                 k for key, k in problem.draft.known.items() if drafts.bare_letter(key) == letter
             )
             words[name] = " ".join(known.words for known in records) + problem.draft.scope.words
+    for fact in context.facts:
+        # Words that recall a stated fact suggest no other.
+        kind = fact.name if isinstance(fact, t.Property) else type(fact).__name__
+        for name in t.names_in(fact) & words.keys() if kind in _RECALLING else ():
+            words[name] = re.sub(_RECALLING[kind], "", words[name])
     random = [name for name in words if name in context.random_names and isinstance(name, t.Symbol)]
     symbols = [name for name in words if isinstance(name, t.Symbol) and name not in random]
     candidates: list[tuple[str, Iterator[Suspicion]]] = [
@@ -61,8 +90,9 @@ def _suggested(problem: Problem) -> Iterator[Term]:
     ]
     for said, suspicions in candidates:
         for pattern, hypothesis in suspicions if said.strip() else ():
-            if re.search(pattern, said, re.IGNORECASE) and t.is_well_shaped(hypothesis):
-                yield hypothesis
+            found = " ".join(match[0] for match in re.finditer(pattern, said))
+            if found and t.is_well_shaped(hypothesis):
+                yield found, hypothesis
 
 
 def _equal(left: Term, right: Term) -> Term:
@@ -82,7 +112,7 @@ def _of_value(value: Term) -> Iterator[Suspicion]:
             t.Within(value, t.Interval(t.ZERO, t.ONE)),
         )
         yield _ORDERED, t.Relation(value, ">", t.ONE)
-        yield r"\beven", _equal(value, t.TWO)
+        yield r"\beven\b(?! (if|though|when|more|for|with))", _equal(value, t.TWO)
         yield r"\bodd\b", _equal(value, t.as_term(3))
         return
     ones = t.Ones(t.Shape(rows, t.ONE))
@@ -109,7 +139,7 @@ def _of_value(value: Term) -> Iterator[Suspicion]:
 def _of_family(family: t.Family) -> Iterator[Suspicion]:
     if len(family.counts) != 1:
         return
-    index, span = t.Symbol(r"\iota", kind="index"), t.Range(t.ONE, family.counts[0])
+    index, span = _INDEX, t.Range(t.ONE, family.counts[0])
     member = t.Member(family, (index,))
     yield from ((words, t.Every(fact, index, span)) for words, fact in _of_value(member))
     yield _WEIGHTS, _equal(t.Sum(member, index, span), t.ONE)
@@ -120,6 +150,8 @@ def _of_pair(first: t.Symbol, second: t.Symbol) -> Iterator[Suspicion]:
     is_ordered = first.name < second.name
     if first.is_scalar and second.is_scalar:
         yield _ORDERED, t.And((t.Relation(first, ">", second), t.Relation(second, ">", t.ZERO)))
+        positive = t.And(tuple(t.Relation(name, ">", t.ZERO) for name in (first, second)))
+        yield from [("sign|posit|negat", positive)] * is_ordered
         yield "recipro|inverse|precision", _equal(first * second, t.ONE)
         yield from [("complement|" + _WEIGHTS, _equal(first + second, t.ONE))] * is_ordered
     elif first.shape.is_column and second.shape.is_column and is_ordered:
@@ -135,11 +167,8 @@ def _of_pair(first: t.Symbol, second: t.Symbol) -> Iterator[Suspicion]:
 
 
 def _of_random(variable: t.Symbol, random: list[t.Symbol]) -> Iterator[Suspicion]:
-    unlinked = (
-        r"indep|uncorrel|markov|chain|only through|only on|no (further )?inform|at random|cop[yi]"
-    )
     yield _CENTRED, _equal(t.Moment("expectation", (variable,)), t.ZERO)
     for other in (name for name in random if name.name > variable.name):
-        yield unlinked, t.Independent((variable,), (other,))
+        yield _UNLINKED, t.Independent((variable,), (other,))
         for third in (name for name in random if name not in (variable, other)):
-            yield unlinked, t.Independent((variable,), (other,), (third,))
+            yield _UNLINKED, t.Independent((variable,), (other,), (third,))

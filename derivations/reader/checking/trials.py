@@ -105,7 +105,7 @@ class Trials:
                 outcome, self.scope, any(doubt.reason == PREMISE for doubt in doubts)
             )
             if hinted.is_met(kind) and outcome.problem is not None:
-                hinted = suspicions.doubt(outcome.problem, self.started + SUSPICION_SECONDS)
+                hinted = suspicions.doubt(outcome.problem, kind, self.started + SUSPICION_SECONDS)
             doubt, is_met = blame.gravest(hinted, doubt), hinted.is_met(kind)
         if is_met:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)

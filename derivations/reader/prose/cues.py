@@ -17,8 +17,9 @@ _MOODS: dict[Mood, str] = {
     "assumes": r"assum\w+|suppos\w+|such that|s\.t|subject to|satisf\w+|provided|given(?! by)|"
     r"constraints?|factori[sz]\w+|postulat\w+|normali[sz]ed",
     "imposes": r"(?<!the )(?<!a )(?<!data )(?<!training )sets?(?! (by|of|is))|setting|solve|"
-    r"want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (the|an?|two|its|"
-    r"to (show|prove|comp|find|eval)))|requir\w+(?! (the|an?|its|two)\b)|impos\w+|(must|should) (hold|satisfy|"
+    r"want(?! (the|an?|to (show|prove|comp|find|eval)))|need(?! (not|the|an?|two|its|"
+    r"to (show|prove|comp|find|eval)))|requir\w+(?! (the|an?|its|two)\b)|impos\w+|(must|should) "
+    r"(hold|satisfy|"
     r"equal|sum|be (zero|equal)|have)|demand|equat(e|ing)|"
     r"conditions?|seek|look for|vanish\w*|stationar\w+|ensure|enforc\w+|force|"
     r"decision boundary|fixed point",

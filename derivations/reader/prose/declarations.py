@@ -26,7 +26,8 @@ _DESCRIBED = re.compile(
     r"(?:$|[,.]| (?:of|and|with|that|in|at) )"
 )
 _EXPLAINS = re.compile(
-    r"(?i)\W*((this|that|the \w+( \w+)?|we)( \w+){0,2} (uses?|used|needs|relies|requires|holds (because|since)|is because)|throughout)\b"
+    r"(?i)\W*((this|that|the \w+( \w+)?|we)( \w+){0,2} (uses?|used|needs|relies|requires|"
+    r"holds (because|since)|is because)|throughout)\b"
 )
 _CONDITIONAL = re.compile(
     r"(?i)\b(if|when|whenever|unless|case|whether|example|instance)\b(?!.*\b(let|assume|suppose)\b)"
@@ -35,7 +36,8 @@ _CONDITIONAL = re.compile(
 
 def _is_aside(sentence: Sentence, number: int) -> bool:
     """Whether a relation only interrupts, as in "U, k ≤ d, has orthonormal columns"."""
-    follows = re.match(r"[,)] (has|have|is|be)\b", sentence.after(number))
+    follows = re.match(r"[,)] (has|have|is|are|be|takes?)\b", sentence.after(number))
+    follows = follows if sentence.slots[number].chain.signs else None
     return bool(follows) and sentence.before(number).endswith(("⟧, ", "⟧ (", "⟧, for "))
 
 
@@ -87,10 +89,23 @@ class Declarer:
             slots.append(slot)
             return len(slots) - 1
 
+        def singly(group: list[int]) -> list[int]:
+            """A slot for each of the two names in "A, B", so that "the former" can be one."""
+            names = named[group[0]]
+            if len(group) > 1 or len(names) != 2 or not re.search("former|latter", sentence.text):
+                return group
+            return [borrowed(slots[group[0]], [name]) for name in names]
+
         def counted(group: list[int]) -> list[int]:
+            group = singly(group)
             names = [name for number in group for name in named[number]]
             is_several = len(names) > 1 or "•" in drafts.key(names[0])
             return group * 2 if is_several and len(group) == 1 else group
+
+        def spelt(found: re.Match[str]) -> str:
+            chain = slots[int(found[1])].chain
+            numbers = {} if chain.signs else {"0": "zero", "1": "one"}
+            return numbers.get(chain.sides[0].latex, found[0])
 
         here = [(start, counted(group)) for start, group in spoken_of(sentence.text, set(named))]
         before = [counted([borrowed(*each) for each in group]) for group in self.last]
@@ -101,6 +116,7 @@ class Declarer:
             and not any(map(self.scope.is_defined, found[0][1]))
         }
         text = reworded(sentence.text, before, here, called)
+        text = re.sub(r"(?<=\bto )⟦(\d+)⟧", spelt, text)
         for number in range(len(sentence.slots), len(slots)):
             if f"⟦{number}⟧" not in text:
                 del named[number]
@@ -185,6 +201,7 @@ class Declarer:
             scope.record(capitals[0]).stacking = "row" if "row" in axes else "column"
         if re.search(r"(?i)(argument|parameter)[^.]*\bis the standard deviation", text):
             scope.normal_takes_deviation = True
+        scope.all_positive = scope.all_positive or bool(phrases.ALL_POSITIVE.search(text))
         for layout, phrase in phrases.LAYOUTS.items():
             if phrase.search(text):
                 scope.layout = layout

@@ -20,7 +20,7 @@ from derivations.terms import Term
 
 _SIZE = re.compile(
     r"(?i)\b(?<!step.)(?<!batch.)(?<!sample.)(?<!kernel.)(?<!window.)"
-    rf"(?:sizes?|length|dimensions?|shapes?|dimensionality) ({LIST})|"
+    rf"(?:sizes?|length|dimensions?|shapes?|dimensionality|(?<=matrix of )order) ({LIST})|"
     r"⟦(\d+)⟧-(?:dim\w*|vectors?)"
 )
 _STACKING = re.compile(r"(?i)\b(row|column)s?\b(?![ -](vector|rank|space))")
@@ -31,7 +31,14 @@ _BOUND = re.compile(r"(?:^|\b(?:is|are|be|of) )at (least|most) (?:⟦(\d+)⟧|(z
 _VALUES = re.compile(r"(?:the values|either) (⟦\d+⟧(?:(?:, | and | or )⟦\d+⟧)+)")
 _NORM = re.compile(r"norm ⟦(\d+)⟧")
 _ORTHONORMAL_ROWS = re.compile(r"orthonormal rows|rows (are |to be )?orthonormal")
+_NEGATIVE_DEFINITE = re.compile(r"negative[ -](semi-?)?definite")
+_ITS_LAW = re.compile(r"(?i)\bits (?:(\w* ?density|pdf)|cdf|c\.d\.f|\w* ?distribution function)")
 _BY = re.compile(r"⟦(\d+)⟧(?:-by-| by | rows and )⟦(\d+)⟧")
+
+
+def _implies(name: str, fact: Term) -> bool:
+    is_symmetric = name == "symmetric" and re.search("definite|diagonal", getattr(fact, "name", ""))
+    return isinstance(fact, t.Property) and (fact.name == name or bool(is_symmetric))
 
 
 def _may_be_identity(subject: Term, known: Known) -> bool:
@@ -57,7 +64,10 @@ class Description:
         verbless = re.sub(r"(?i)^\W*(for|as|to be)\b", "", phrases.NEGATED.sub("", predicate))
         self.heads = [phrases.HEAD_ENDS.split(verbless)[0].strip(" ,"), noun]
         self.of_parts = bool(
-            re.search(r"(?i)(entries|elements|columns|rows) of( the matrix)? $", self.mention.lead)
+            re.search(
+                r"(?i)(entries|elements|components|columns|rows)( ⟦\d+⟧)? of( the \w+)? $",
+                self.mention.lead,
+            )
         )
         self.unread = self.own
         """What is left of `own` once the phrases that gave facts are taken out."""
@@ -79,7 +89,7 @@ class Description:
         return [name for number in SLOT.findall(listed) for name in self.named.get(int(number), ())]
 
     def apply(self, subjects: list[Term]) -> None:
-        if axis := re.search(r"(?i)(columns|rows) of( the matrix)? $", self.mention.lead):
+        if axis := re.search(r"(?i)(columns|rows) of( the \w+)? $", self.mention.lead):
             self.own = self.whole = f"{axis[1]} {self.mention.predicate.strip()}"
         for place, subject in enumerate(subjects):
             if isinstance(subject, drafts.Chance):
@@ -110,6 +120,14 @@ class Description:
         if not self.of_parts:
             left = self._role(subject, known, left, self._share(place, count))
             self._shape(subject, known, place, count)
+        if known.role == "ones" and known.form in ("matrix", "square"):
+            rows, columns = (
+                drafts.Filled("ones", r"\mathbf{1}", n) for n in known.size or (None,) * 2
+            )
+            known.role, known.introduced = "", True
+            self.scope.define(subject, t.Mul((rows, t.Transpose(columns))))
+            self.unread = ""
+            return
         if isinstance(subject, t.Variable) and not known.role:
             left = self._properties(subject, known, left)
             left = Laws(self).describe(subject, known, left, place)
@@ -154,9 +172,8 @@ class Description:
             is_capital = drafts.is_capital(drafts.key(subject))
             share = "normal cdf" if is_capital else "standard normal density"
             share = share if phrases.DENSITY_AND_CDF.search(self.whole) else ""
-        is_phi = drafts.key(subject) in (r"\phi", r"\varphi") and "density" in self.whole
-        if is_phi and self.scope.get(r"\Phi").role == "normal_cdf":
-            share = "standard normal density"
+        if phrases.STANDARD.search(self.sentence.text) and (own := _ITS_LAW.search(self.whole)):
+            share = "standard normal density" if own[1] else "normal cdf"
         for role, phrase in phrases.ROLES.items():
             within = (
                 self.heads
@@ -168,6 +185,9 @@ class Description:
             if not any(phrase.search(words) for words in ([share] if share else within)):
                 continue
             is_function = role not in ("identity", "ones", "zeros", "basis")
+            is_drawn = re.match(r"\W*(has|have|follows?)\b", self.mention.predicate)
+            if is_drawn and role in ("law", "normal_cdf", "normal_pdf"):
+                continue
             if role in ("ones", "zeros") and re.search(r"(number|count|fraction) of", self.whole):
                 continue
             if role == "identity" and not _may_be_identity(subject, known):
@@ -219,6 +239,7 @@ class Description:
             if phrase.search(head)
         )
         form = next(forms, None)
+        size = size * 2 if form == "square" and len(size) == 1 else size
         if size and not known.size and (len(size) == 2 or form != "matrix"):
             formulas.set_shape(known, size)
             known.form = "row" if form == "row" else known.form
@@ -268,7 +289,7 @@ class Description:
         is_oblong = len(set(known.size)) == 2
         for name, phrase in phrases.PROPERTIES.items():
             if phrase.search(self.denied):
-                self.scope.withdraw(key, lambda old: isinstance(old, t.Property))
+                self.scope.withdraw(key, partial(_implies, name))
             found = phrase.search(left)
             if not found or (name not in ("simplex", "integer") and not may_be_matrix):
                 continue
@@ -290,7 +311,8 @@ class Description:
                 "vector" if name == "simplex" else "scalar" if name == "integer" else "matrix"
             )
         signs = [sign for sign, phrase in phrases.SIGNS.items() if phrase.search(left)]
-        signs = signs or [">" for head in self.heads if phrases.SPREAD.search(head)][:1]
+        if not signs and any(map(phrases.SPREAD.search, self.heads)):
+            signs = [">"]
         of_entries = re.search("entries|elements|components", left + self.mention.lead[-30:])
         is_array = self.scope.is_array(key)
         is_own = not (
@@ -307,10 +329,9 @@ class Description:
             known.form = known.form or (
                 None if of_entries or is_array or signs == ["!="] else "scalar"
             )
-        if any(map(phrases.BINARY.search, self.heads)) and not any(
-            isinstance(f.statement, t.Within) for f in known.facts
-        ):
-            add(t.Within(subject, t.Choices((t.ZERO, t.ONE))), guesses=(f"{key} is 0 or 1",))
+        if any(map(phrases.BINARY.search, self.heads)):
+            if not any(isinstance(f.statement, t.Within) for f in known.facts):
+                add(t.Within(subject, t.Choices((t.ZERO, t.ONE))), guesses=(f"{key} is 0 or 1",))
             left = phrases.BINARY.sub("", left)
         if (listed := _VALUES.search(left)) and not is_array:
             add(t.Within(subject, t.Choices(tuple(map(self.value, SLOT.findall(listed[1]))))))
@@ -335,6 +356,11 @@ class Description:
         if may_be_matrix and _ORTHONORMAL_ROWS.search(self.whole):
             identity = drafts.Filled("identity", "I")
             add(t.Relation(t.Mul((subject, t.Transpose(subject))), "=", identity))
+        if may_be_matrix and (negative := _NEGATIVE_DEFINITE.search(left)):
+            add(t.Relation(subject, "preceq" if negative[1] else "prec", t.ZERO))
+            left = _NEGATIVE_DEFINITE.sub("", left)
+        if may_be_matrix and re.search(r"traceless|trace zero|zero trace", left):
+            add(t.Relation(t.Call("trace", (subject,)), "=", t.ZERO))
         if phrases.SKEW.search(left):
             add(t.Relation(t.Transpose(subject), "=", t.Neg(subject)))
             left = phrases.SKEW.sub("", left)

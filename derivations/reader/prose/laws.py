@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from derivations import terms as t
 from derivations.reader import drafts
@@ -24,7 +24,7 @@ _GIVEN = re.compile(rf"(?i)(?:given|conditional(?:ly)? on|conditioned on) ({LIST
 _MEAN = re.compile(
     r"(?i)\b(?:mean|expectation|expected value)s?(?: vectors?| of| equal to)? "
     rf"(?:({LIST})|(zero|0))|"
-    r"\b(zero)[ -]mean|cent(e?red)"
+    r"\b(zero)[ -](?:mean|expect)|cent(e?red)"
 )
 _SPREAD = re.compile(
     r"(?i)\b(?:(?:co)?variances?(?: matrix| matrices| of| equal to)?|(standard deviation)s?) "
@@ -51,6 +51,11 @@ _BETWEEN = re.compile(r"(?i)uniform\w*(?: \w+)? between ⟦(\d+)⟧ and ⟦(\d+)
 _CHI_SQUARED = re.compile(r"(?i)chi.squared?\b.*?⟦(\d+)⟧ degrees of freedom")
 _PRECISION = re.compile(r"(?i)\bprecision(?: matrix)? ⟦(\d+)⟧")
 _CHAIN = re.compile(r"(?i)\b(is|are|be) an? (first.order )?markov chain")
+_PLAIN_NORMAL = re.compile(r"(?i)(?<![\w-])(normal|gaussian)")
+_BINOMIAL = re.compile(r"(?i)\bbinomial.*?⟦(\d+)⟧(?: trials)? and (?:\w+ ){0,2}⟦(\d+)⟧")
+_COVARIANCE = re.compile(r"(?i)variances? .*\band covariance ⟦(\d+)⟧")
+_IDENTICAL = re.compile(r"(?i)identically dist|same distribution|i\.?i\.?d|exchangeable")
+_KINDS: tuple[Literal["expectation", "variance"], ...] = ("expectation", "variance")
 _DEPENDENT = re.compile(r"(?i)\b(correlat|jointly|dependent)")
 
 
@@ -60,10 +65,27 @@ class Laws:
 
     def relate(self, variables: list[t.Variable]) -> None:
         self._independence(variables)
+        if _IDENTICAL.search(self.said.whole):
+            self._alike(variables)
+        if len(variables) == 2 and (found := _COVARIANCE.search(self.said.whole)):
+            moment = t.Moment("covariance", tuple(variables))
+            self.scope.add(t.Relation(moment, "=", self.said.value(found[1])))
         if len(variables) == 2 and (found := _CORRELATION.search(self.said.whole)):
             spreads = (t.Call("sqrt", (t.Moment("variance", (name,)),)) for name in variables)
             covariance = t.Mul((self.said.value(found[1]), *spreads))
             self.scope.add(t.Relation(t.Moment("covariance", tuple(variables)), "=", covariance))
+
+    def _alike(self, variables: list[t.Variable]) -> None:
+        """Of an unnamed distribution that they share, only two moments can be stated."""
+        facts = (fact for name in variables for fact in self.scope.random_facts(name))
+        if len(variables) < 2 or any(isinstance(fact, t.Distributed) for fact in facts):
+            return
+        has_moments = any(drafts.has(fact, t.Moment) for fact in self.scope.added)
+        for name in variables[1:]:
+            self.scope.record(drafts.key(name)).doubt = "its distribution" * (not has_moments)
+            for kind in () if has_moments else _KINDS:
+                first, other = (t.Moment(kind, (each,)) for each in (variables[0], name))
+                self.scope.add(t.Relation(first, "=", other))
 
     def describe(self, subject: t.Variable, known: Known, left: str, place: int) -> str:
         scope, words = self.scope, self.said.whole
@@ -113,6 +135,8 @@ class Laws:
         elif "rademacher" in words.lower():
             signs, half = t.Choices((t.Neg(t.ONE), t.ONE)), t.Div(t.ONE, t.TWO)
             drawn.append(t.Distribution("table", (signs, half, half)))
+        elif binomial := _BINOMIAL.search(words):
+            drawn.append(t.Distribution("binomial", tuple(map(self.said.value, binomial.groups()))))
         elif laplace := _LAPLACE.search(words):
             centre = self.said.value(laplace[1]) if laplace[1] else t.ZERO
             drawn.append(t.Distribution("laplace", (centre, self.said.value(laplace[2]))))
@@ -124,6 +148,22 @@ class Laws:
             drawn.append(t.Distribution("normal", (t.ZERO, unit)))
         elif phrases.NORMAL.search(words) and mean is not None and spread is not None:
             drawn.append(t.Distribution("normal", (mean, spread)))
+        if drawn and self.said.of_parts:
+            each = drawn[0]
+            if (
+                each.name != "normal"
+                or each.parameters[0] != t.ZERO
+                or not phrases.INDEPENDENT.search(words)
+            ):
+                formulas.make_random(scope, subject)
+                known.doubt = "its distribution"
+                return left
+            covariance = t.Mul((each.parameters[1], drafts.Filled("identity", "I")))
+            drawn = (
+                [t.Distribution("normal", (t.ZERO, covariance))]
+                if not phrases.STANDARD.search(words)
+                else drawn
+            )
         if drawn and _DEPENDENT.search(words) and not phrases.INDEPENDENT.search(words):
             # Variables with a distribution each are drawn independently, and these are not.
             formulas.moments(scope, subject, mean, spread)
@@ -139,9 +179,33 @@ class Laws:
             formulas.moments(scope, subject, mean, spread)
             if phrases.NAMED_LAW.search(words):
                 known.doubt = "its distribution"
+                known.is_normal = bool(_PLAIN_NORMAL.search(words)) and not _DEPENDENT.search(words)
+            self._complete_normal(subject, known)
         else:
             return left
         return re.sub(r"(?i)cent(e?red)|unit|between|equal", "", SLOT.sub("", left))
+
+    def _complete_normal(self, subject: t.Variable, known: Known) -> None:
+        """Its mean and its variance may be given in different sentences."""
+        stated = {
+            said.left.kind: said.right
+            for fact in known.facts
+            if isinstance(said := fact.statement, t.Relation)
+            and isinstance(said.left, t.Moment)
+            and said.left.arguments == (subject,)
+        }
+        if known.is_normal and len(stated) == 2:
+            self.scope.withdraw(
+                drafts.key(subject),
+                lambda old: (
+                    isinstance(old, t.Relation)
+                    and isinstance(old.left, t.Moment)
+                    and old.left.arguments == (subject,)
+                ),
+            )
+            law = t.Distribution("normal", (stated["expectation"], stated["variance"]))
+            formulas.distribute(self.scope, subject, law)
+            known.doubt = ""
 
     def _law_in(self, number: str) -> Term | None:
         is_call = len(self.said.tree(number).factors) == 2 and int(number) not in self.said.named

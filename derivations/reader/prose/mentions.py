@@ -10,7 +10,8 @@ from derivations.reader.passages import SLOT, Sentence
 from derivations.reader.prose.phrases import ATTRIBUTES, PREPOSITIONS
 
 _ARGUMENT = re.compile(
-    rf"(?i)\b({PREPOSITIONS}|{ATTRIBUTES}|entries|elements|components|rows|columns|is|are|be|the|an?)"
+    rf"(?i)\b({PREPOSITIONS}|{ATTRIBUTES}|entries|elements|components|rows|columns|is|are|be|the|"
+    rf"an?)"
     r"( (matrix|vector|the|each|all|both))? $"
 )
 _ATTRIBUTE = re.compile(
@@ -26,33 +27,43 @@ _OWNER = re.compile(
     r"(?: with an? \w+)?(?= (?:is|are|be|has|have|follows?|sums?) )"
 )
 _INTERRUPTION = re.compile(
-    r"(?i)( (below|above|here)|,? \(?for ⟦\d+⟧[,)]| \([^()⟦]*\))(?= (is|are|has|have|be) )"
+    r"(?i)( (below|above|here)| of(?! unit| full| mean| var)( [\w-]+){1,2}|,? \(?for ⟦\d+⟧[,)]|"
+    r" \([^()⟦]*\))(?= (is|are|has|have|be|lies?) )"
 )
 _MAIN_CLAUSE = re.compile(r"(?i), (the|an?) [^,.;]*$")
-_COORDINATION = re.compile(r"(?:,| and|, and| as well as| resp\.)(?: (?:the|an?)(?: \w+){1,2})? ")
+_COORDINATION = re.compile(
+    r"(?: \(⟦\d+⟧\))?(?:,| and|, and| as well as| resp\.)(?: (?:the|an?)(?: [\w-]+){1,3})? "
+)
 _BREAK = re.compile(r"(?i)[,;:.]|\b(and|let|where|while|whereas)\b")
 _STOP = re.compile(
-    r"(?i)\b(but|(al)?though|yet)( \w+)? not\b|;|:|\.( |$)|\b(then|hence|thus|therefore|so that|we (?!do not|don't)|let|where|"
+    r"(?i)\b(but|(al)?though|yet)( \w+)? not\b|;|:|\.( |$)|\b(then|hence|thus|therefore|so that|"
+    r"we (?!do not|don't)|let|where|"
     r"while|whereas|since|because|"
     r"show|prove|compute|derive|find|if|e\.g)\b|, (and )?(the|an?) [\w -]+ (is|are) "
 )
 _NOUN_PHRASE = re.compile(
-    rf"(?i)(?:\b(?!(?:{PREPOSITIONS}|and|or|is|are|be|let|where|that|if|then|for|as|we|so|when|since|has|have|"
+    rf"(?i)(?:\b(?!(?:{PREPOSITIONS}|and|or|is|are|be|let|where|that|if|then|for|as|we|so|when|"
+    rf"since|has|have|"
     r"while|whereas|but|although)\b)"
     r"[\w'-]+,? |i\.i\.d\.? |⟦\d+⟧(?:-\w+)? ){1,6}$"
 )
 _PREDICATE = re.compile(
     r"(?i)[ ,(]*(⟦\d+⟧[,)] )?(to |will |can |must |now |also |itself |here |each |both |"
-    r"all )*((in general |generally )?not|no|adds?|uniformly|chosen|comes?|belongs?|equals?|means|rows|columns|of norm|"
-    r"from (the|an?) (\S+ )?(standard|normal|gaussian)|be|is|are|denot\w+|has|have|having|for (the|an?)|as|an?|the|"
-    r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|drawn|sampled|"
+    r"all )*((in general |generally )?not|no|adds?|uniformly|chosen|comes?|belongs?|equals?|means|"
+    r"rows|columns|of norm|"
+    r"from (the|an?) (\S+ )?(standard|normal|gaussian)|be|is|are|denot\w+|has|have|having|"
+    r"for (the|an?)|as|an?|the|"
+    r"with|which|that|whose|stands?|represents?|holds?|contains?|being|acts?|applied|assumed|"
+    r"drawn|sampled|"
     r"follows?|takes?|taking|sums?|satisf\w+|collects?|stacks?|records?|operates?|"
-    r"ranges?|lies?|in ⟦|lying|(both|each|all) ⟦|of (mean|variance|size|shape|length|dim\w+|unit|norm|full|order)|"
+    r"ranges?|lies?|in ⟦|lying|(both|each|all) ⟦|of (mean|variance|size|shape|length|dim\w+|unit|"
+    r"norm|full|order)|"
     r"(\w+ly )?(independent\w*|uncorrelated|distributed)|symmetric|positive|invertible|"
     r"i\.?i\.?d|orthogonal|diagonal|fixed|constant|real|non\w+|strictly|between)\b"
 )
 _SINGULAR = re.compile(
-    r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the(?= (?!.*(s|ices)\b)))\b"
+    r"(?i)[ ,]*(is|has|denotes|holds|contains|acts|takes|an?|be an?|(be )?the(?= (?!.*(s|"
+    r"ices)\b)))\b"
 )
 _DENOTED = re.compile(
     r"(?i)\b(?:denot(?:e|ing)|writ(?:e|ing)) ((?:the|an?|its) [^,.;]{3,80}?) (?:by|as|"
@@ -160,6 +171,8 @@ def _groups(text: str, named: set[int]) -> list[list[re.Match[str]]]:
                     or (link.startswith(", and") and len(groups[-1]) == 1)
                 )
             )
+            # Names that share a plural verb stay together, whatever their nouns are.
+            is_new = is_new and not (not is_object and text.startswith(" are ", match.end()))
             if not is_new and not (
                 _is_argument(text, groups[-1][0])
                 and text[groups[-1][-1].end()] == ","
@@ -185,16 +198,21 @@ def _has_verb(text: str, group: list[re.Match[str]], declaring: set[int]) -> boo
         return True
     if re.search(rf"(?i)\b({PREPOSITIONS})( the)?( matrix| vector)? $", before):
         return bool(
-            re.search(r"(?i)(with|(entries|elements|columns|rows) of( the matrix)?) $", before)
+            re.search(
+                r"(?i)(with|(entries|elements|components|columns|rows)( ⟦\d+⟧)? of( the \w+)?) $",
+                before,
+            )
             and re.match(r" (an?|the|being|are|sum|add|sym\w+|pos\w+|inv\w+|denoting) ", after)
-        ) and not (declaring & {int(group[-1][1])} and after.startswith(" are"))
-    return bool(
-        re.match(
-            r"(, ⟦\d+⟧)?,? (which |that )?(is|are|be|has|have|holds|contains|follows?|satisf\w+|"
-            r"with|having|whose|of unit) ",
-            after,
+        ) and not (
+            before.endswith("with ")
+            and declaring & {int(group[-1][1])}
+            and after.startswith(" are")
         )
-    )
+    if re.search(r"(?i)\b(is|are|be|entries|elements|components|rows|columns) $", before):
+        return bool(
+            re.match(r"(, ⟦\d+⟧,|, which)? (is|are|be|has|have|follows?|satisf\w+) ", after)
+        )
+    return bool(_PREDICATE.match(after) or re.match(r", ⟦\d+⟧, (is|are|be|has|have) ", after))
 
 
 def _noun(before: str, named: set[int]) -> str:
@@ -222,9 +240,9 @@ def _predicate(sentence: Sentence, start: int, later: list[int]) -> str:
             break
     if owner := _OWNER.match(text) or _INTERRUPTION.match(text):
         text = text[owner.end() :]
-    if stop := _STOP.search(text.replace("i.i.d.", "i_i_d_")):
+    if stop := _STOP.search(re.sub(r"\b(\w\.){2,}", lambda dotted: "_" * len(dotted[0]), text)):
         text = text[: stop.start()]
     # In "n i.i.d. samples x_i", the adjective is said of the samples.
-    is_count = later and not _BREAK.search(sentence.text[start : later[0]].replace(".", ""))
-    is_count = is_count and re.match(r" (i\.?i\.?d|independent|real|positive)", text)
+    runs_on = later and not _BREAK.search(sentence.text[start : later[0]].replace(".", ""))
+    is_count = runs_on and re.match(r" (i\.?i\.?d|independent|real|positive)", text)
     return text if _PREDICATE.match(text) and not is_count else ""

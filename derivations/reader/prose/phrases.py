@@ -39,7 +39,8 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "full_row_rank": _any(r"full[ -]row[ -]rank|linearly independent rows"),
     "full_rank": _any(r"full[ -]rank"),
     "orthonormal_columns": _any(
-        r"orthonormal columns|columns (that |which )?(are |form an |to be |is an )?orthonormal( basis)?|"
+        r"orthonormal columns|columns (that |which )?(are |form an |to be |"
+        r"are an )?orthonormal( basis)?|"
         r"semi-orthogonal"
     ),
     "orthogonal": _any(
@@ -52,7 +53,8 @@ PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     ),
     "upper_triangular": _any(r"upper[ -]triangular"),
     "idempotent": _any(
-        r"idempotent|(orthogonal )?projection matrix|orthogonal project(ion|or)|projector|(?<=is a )projection(?! of| to| from| layer| head)"
+        r"idempotent|(orthogonal )?projection matrix|orthogonal project(ion|or)|projector|"
+        r"(?<=is a )projection(?! of| to| from| layer| head)"
     ),
     "simplex": _any(
         r"probability vectors?|vectors? of( \w+)? probabilities|(probability )?simplex"
@@ -89,7 +91,7 @@ ROLES: dict[str, re.Pattern[str]] = {
     ),
     "normal_pdf": _any(
         r"standard (normal|gaussian)( probability)? (density|pdf)|(density|"
-        r"pdf)( function)? of (the|a) standard (normal|gaussian)"
+        r"pdf|p\.d\.f\.?)( function)? of (the|a) standard (normal|gaussian)"
     ),
     "tanh": _any(r"hyperbolic tangent|tanh"),
     "softplus": _any(r"softplus"),
@@ -120,8 +122,10 @@ FIXED = _any(r"deterministic|non-?random|constants?|fixed")
 NORMAL = _any(r"gaussian|normal|normally")
 NAMED_LAW = _any(
     r"(gaussian|(log-?)?normal|uniform|bernoulli|poisson|binomial|exponential|geometric|laplac\w+|"
-    r"rademacher|cauchy|pareto|gumbel|chi-?squared?|multinomial|categorical|(beta|gamma)-distributed)"
-    r"(ly)?(?! (vector|to|equation|mean|series|kernel|loss|func|family|coeff|density|cdf|pdf))"
+    r"rademacher|cauchy|pareto|gumbel|chi-?squared?|multinomial|categorical|(beta|"
+    r"gamma)-distributed)"
+    r"(ly)?(?! (vector|to|equation|mean|series|kernel|loss|func|family|coeff|density|cdf|pdf|"
+    r"quantile))"
 )
 SKEW = _any(r"(skew|anti)[ -]?symmetric")
 STANDARD = _any(r"standard (gaussian|normal)s?")
@@ -130,7 +134,7 @@ CONDITIONALLY = _any(r"conditional(ly)?|conditioned|conditioning|given|once|know
 DENSITY_AND_CDF = re.compile(r"(?i)(?=.*(density|pdf|p\.d\.f))(?=.*(distribution|cdf|c\.d\.f))")
 STATES_MOMENT = re.compile(
     r"(?i)\b(has|have|having|with|of)( \w+){0,2} (mean|(co)?variance|expectation|deviation)s?"
-    r"( matrix| of| equal to)? (zero|one|⟦\d+⟧)|(zero|unit)[ -](mean|variance)|"
+    r"( matrix| of| equal to)? (zero|one|⟦\d+⟧)|(zero|unit)[ -](mean|variance|expect)|"
     r"(mean|(co)?variance|expectation)s?( of ⟦\d+⟧)? (is|are|equals?) (zero|⟦\d+⟧)"
 )
 STATES_INDEPENDENCE = re.compile(
@@ -159,14 +163,17 @@ CONSTRAINS = _any(
     r"converge\w*(?! rate)|roots?|fixed point|"
     r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|"
     r"bounded|unbiased|sorted|decomposition|cholesky|"
-    r"pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|map|"
+    r"(odd|even)(?= func| map)|periodic|homogeneous|affine (function|map)|additive (function|map)|"
+    r"(?<=is )linear|pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|"
+    r"map|"
     r"operator)|markov|support vectors?|whitened|sufficient"
 )
 RESTRICTS = _any(
     r"(skew-|anti-?)?symmetric|(semi-?)?definite|orthogonal|orthonormal|perpendicular|diagonal|"
     r"triangular|idempotent|projector|commut\w+|one-hot|unit[ -](vectors?|norm|length)|"
     r"(norm|length) one|(sums?|summing|adds?|adding)( up)? to (one|zero|unity)|all[ -]ones|"
-    r"eigen(vector|value)s?|binary|probability vectors?|simplex|normali[sz]ed|cent(e?red)"
+    r"eigen(vector|value)s?|binary|probability vectors?|simplex|(?<=is )normali[sz]ed|"
+    r"(?<=are )normali[sz]ed|cent(e?red)"
 )
 COMPARES = _any(
     r"identical|tied|opposite|multiple of|parallel|proportional to ⟦\d+⟧|solves|solution (of|to)|"
@@ -181,8 +188,14 @@ TIES = _any(
     r"corresponding|resulting|obtained|posterior"
 )
 TALK = _any(
-    r"symmetr\w+|independen\w+|i\.?i\.?d|uncorrelated|orthogonal\w*|orthonormal|diagonal|definite|invertible|"
+    r"symmetr\w+|independen\w+|i\.?i\.?d|uncorrelated|orthogonal\w*|orthonormal|diagonal|definite|"
+    r"invertible|"
     r"positive|non-?negative|rate|markov|commut\w+|one-hot|eigen\w+|unbiased|convex\w*|concav\w+"
+)
+ALL_POSITIVE = re.compile(
+    r"(?i)\b(everything|(all|these|every)( \w+){0,2} (quantit|symbol|variable|constant|param|"
+    r"number)\w+)"
+    r"[^.;⟦]{0,30}(?<!semi)(?<!non-) positive(?! (semi|def))"
 )
 PREPARED = re.compile(
     r"(?i)\b(is|are|been|be|assum\w+|were)\b[^.,]{0,30}\b(cent(e?red)|standardi[sz]ed|"

@@ -24,6 +24,7 @@ _ARE = r",? (?:(?:are|be|is|being|an?|two|mutually|pairwise|assumed|to be|which|
 _OPERATIONS: dict[str, Callable[[Term], Term]] = {
     "transpose": t.Transpose,
     "inverse": t.build.inverse,
+    "reciprocal": t.build.inverse,
     "softmax": lambda scores: t.Call("softmax", (scores,)),
 }
 _CENTRE = r"(?:sample |empirical |arithmetic )?(?:mean|average|centroid)"
@@ -62,17 +63,20 @@ class Relations:
             (rf"{_CENTRE} {_NAME} of {_OTHER}", self._mean),
             (rf"{_NAME}{_IS}their {_CENTRE}", self._mean),
             (
-                rf"{_NAME}{_IS}an? (?:\w+ )?eigenvector of {_OTHER},? \w+(?: the| to the)? eigenvalue {_NAME}",
+                rf"{_NAME}{_IS}an? (?:\w+ )?eigenvector of {_OTHER},? \w+(?: the|"
+                rf" to the)? eigenvalue {_NAME}",
                 self._eigenvector,
             ),
             (rf"{_NAME}{_IS}the covariance (?:between|of) {_NAME} and {_NAME}", self._covariance),
             (rf"({LIST}) (?:sum|add)(?: up)? to (one|zero|unity)", self._total),
             (
-                rf"(?:each|every|the) (row|column)s? of {_OTHER} (?:sums?|adds?)(?: up)? to (one|zero)",
+                rf"(?:each|every|the) (row|column)s? of {_OTHER} (?:sums?|adds?)(?: up)? to (one|"
+                rf"zero)",
                 self._margin,
             ),
             (
-                rf"(?:each|every|the) (row|column)s? of {_OTHER} ha(?:s|ve) (?:mean (zero)|zero mean)",
+                rf"(?:each|every|the) (row|column)s? of {_OTHER} ha(?:s|ve) (?:mean (zero)|"
+                rf"zero mean)",
                 self._margin,
             ),
         ]

@@ -12,9 +12,15 @@ from derivations.reader.passages import SLOT
 from derivations.reader.prose.phrases import FILLER, LIST
 
 Group = Sequence[int]
-_MOMENT = r"(?:means?|expectations?|expected values?|(?:co)?variances?(?: matri\w+)?|standard deviations?)"
+_MOMENT = (
+    r"(?:means?|expectations?|expected values?|(?:co)?variances?(?: matri\w+)?|"
+    r"standard deviations?)"
+)
 _VALUES = r"⟦\d+⟧(?:(?:, and |, | and )⟦\d+⟧)*|zero|one"
-_VERB = r"(?= (?:\w+ly |all |both |each |also )?(?:is|are|has|have|be|sums?|adds?|shares?|commutes?|forms?|follows?|takes?|lies?|acts?|satisf\w+)\b)"
+_VERB = (
+    r"(?= (?:\w+ly |all |both |each |also )?(?:is|are|has|have|be|sums?|adds?|shares?|commutes?|"
+    r"forms?|follows?|takes?|lies?|acts?|satisf\w+)\b)"
+)
 _ADJECTIVES = {
     "symmetry": "symmetric",
     "orthogonality": "orthogonal",
@@ -43,7 +49,7 @@ _PLAINER: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:strictly )?(?:above|greater than|larger than) zero", "positive"),
     (
         r"\b(?:stays?|remains?|forms?|makes? up)(?= (?:an?|strictly|pos|neg|non|in|between)\w*\b)",
-        "is",
+        "are",
     ),
     (r"\b(?:shares?|have|has) (?:the same|a common|the common|equal) (?=\w+ ⟦)", "have "),
     (r"\b(?:the )?(?:same|common) (?=(?:mean|variance|covariance)\w* ⟦)", ""),
@@ -67,7 +73,16 @@ _PLAINER: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"is Bernoulli with probability \1",
     ),
     (r"\b(?:around|about|cent(?:e?red) (?:at|on|around)) (?=zero|⟦)", "with mean "),
-    (r"\bindependently of (?:each other|one another)", "independently"),
+    (r"\b(independent(?:ly)?) (?:of|from) (?:each other|one another)", r"\1"),
+    (r"\bno (?:larger|greater|bigger|more) than", "at most"),
+    (r"\bneither (⟦\d+⟧) nor (⟦\d+⟧) is negative", r"\1 and \2 are non-negative"),
+    (r"\bwhose mean and variance are (⟦\d+⟧) and (⟦\d+⟧)", r"with mean \1 and variance \2"),
+    (r"(⟦\d+⟧) depends on ([^.;⟦]*⟦\d+⟧) only through", r"\1 is independent of \2 given"),
+    (r"\b(?:chosen|taken|picked) from (?=⟦)", "in "),
+    (r"\bno (?:smaller|less) than", "at least"),
+    (r"\b(given ⟦\d+⟧, [^.;]*?⟦\d+⟧) does not depend on", r"\1 is independent of"),
+    (rf" \(({_MOMENT} ⟦\d+⟧), ({_MOMENT} ⟦\d+⟧)\)", r" with \1 and \2"),
+    (rf"({LIST}) (are|be) ([^,;.]*) (?:that|which) commute", r"\1 \2 \3; \1 commute"),
     (r" \((shape ⟦\d+⟧), (\w+ ⟦\d+⟧)\)", r" with \1 and \2"),
     (r"\bwhose (?:⟦\d+⟧ )?(columns|rows) are orthonormal", r"with orthonormal \1"),
     (r"\bput an? (\w+) prior (with [^.;]*?) on ([^.;⟦]*⟦\d+⟧)", r"\3 is \1 distributed \2"),
@@ -76,30 +91,36 @@ _PLAINER: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"(; ⟦\d+⟧(?: and ⟦\d+⟧)+) (is|has)\b",
         lambda found: f"{found[1]} {'are' if found[2] == 'is' else 'have'}",
     ),
+    (rf"(⟦\d+⟧ has ({_MOMENT}) ⟦\d+⟧),?(?: and)? (?:; )?(⟦\d+⟧) (?=⟦)", r"\1; \3 has \2 "),
     (r"\bidentity covariance(?: matrix)?", "unit variance"),
 ]
 _COMPILED = [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _PLAINER]
 _PLURAL = re.compile(
-    rf"(?i)\b(?:they|these|both|all (?:three|four)|the two|each|(?:all|both|each) of them|(?:both|the two|these) [a-z]+s){_VERB}"
+    rf"(?i)\b(?:they|these|both|all (?:three|four)|the two|each|(?:all|both|each) of them|(?:both|"
+    rf"the two|these)(?: [a-z-]+)? [a-z]+s){_VERB}"
 )
 _SINGULAR = re.compile(
     rf"(?i)\bit(?! (?:is (?:easy|clear|enough|\w+ to|\w+ that)|follows (?:that|from))){_VERB}"
 )
 _ORDINAL = re.compile(
-    r"(?i)\b(?:only )?the (former|first|latter|second)(?: one| of (?:which|them))?(?= (?:is|has|being|be|chosen|assumed)\b|[,.;])"
+    r"(?i)\b(?:only )?the (former|first|latter|second)(?: one| of (?:which|them))?(?= (?:is|has|"
+    r"being|be|chosen|assumed)\b|[,.;]| ⟦)"
 )
 _OWNED = re.compile(
-    rf"(?i)\b(their|its) (?:respective |common )?({_MOMENT}) (?:are |is |by |as |be )?({_VALUES})"
+    rf"(?i)\b(their|its) (?:respective |common )?({_MOMENT}|correlation(?: coefficient)?) (?:are |"
+    rf"is |by |as |be )?({_VALUES})"
 )
 _ITS_PARTS = re.compile(
-    r"(?i)\b(?:its|their) (entries|elements|components|columns|rows)(?= (?:are|sum|add|form|to be)\b)"
+    r"(?i)\b(?:its|their) (entries|elements|components|columns|rows)(?= (?:are|sum|add|form|"
+    r"to be)\b)"
 )
 _CALLED = re.compile(
     r"(?:^\s*|(?<=[,;] )|(?<=and )|(?<=that ))(?:[Tt]he|[Tt]his|[Oo]ur)(?: [a-z-]+)?? ([a-z]+)"
     r"(?= (?:is|has|are|have) (?!⟦|the ))"
 )
 _RESPECTIVELY = re.compile(
-    r"(⟦\d+⟧)(?: and| resp\.) ((?:\w+ ){0,2}⟦\d+⟧) (?:are|be) ([^⟦,;.]+) and ([^⟦,;.]+?),? respectively"
+    r"(⟦\d+⟧)(?: and| resp\.) ((?:\w+ ){0,2}⟦\d+⟧) (?:are|be) ([^⟦,;.]+) "
+    r"and ([^⟦,;.]+?),? respectively"
 )
 
 
@@ -125,6 +146,11 @@ def reworded(
         candidates = earlier(place)[:1] or before
         return candidates[0] if len(candidates) == 1 and len(candidates[0]) == 1 else ()
 
+    def plural(found: re.Match[str]) -> Group:
+        group = several(found.start())
+        is_pair = re.match(r"(?i)both|the two", found[0])
+        return () if is_pair and len(set(group)) > 2 else group
+
     def ordinal(found: re.Match[str]) -> str:
         pair = several(found.start())
         if found[1].lower() in ("former", "latter") and len(earlier(found.start())) == 2:
@@ -141,7 +167,7 @@ def reworded(
         return form.format(_written(group)) if group else found[0]
 
     substitutes: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
-        (_PLURAL, lambda found: named(several(found.start()), found)),
+        (_PLURAL, lambda found: named(plural(found), found)),
         (_SINGULAR, lambda found: named(one(found.start()), found)),
         (_ORDINAL, ordinal),
         (_OWNED, lambda found: named(owner(found), found, f"; {{}} have {found[2]} {found[3]}")),

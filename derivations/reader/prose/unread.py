@@ -1,4 +1,4 @@
-"""Words that may constrain a name and gave no fact. A step that they bear on is not lightly blamed."""
+"""Words that may constrain a name and gave no fact. They make a step harder to blame."""
 
 from __future__ import annotations
 
@@ -14,7 +14,11 @@ from derivations.terms import Term
 
 WORDS_KEPT = 1000
 _REFERS = re.compile(r"(?i)\b(its?|they|their|them|both|each|former|latter|these)\b")
-_RELIED_ON = re.compile(r"(?i)\b(assum|suppos|fact that|uses?\b|used\b|because|since|thanks)")
+_NEGATED_BOUND = re.compile(r"not depend|inform|exceed|er than")
+_RELIED_ON = re.compile(
+    r"(?i)\b(assum|suppos|fact that|uses?\b|used\b|because|since|thanks|all (matri|vec|var|quant)|"
+    r"throughout)"
+)
 
 
 def note_constraints(
@@ -23,7 +27,7 @@ def note_constraints(
     """`understood` holds the words that gave facts, and `last` the names of the sentence before."""
     affirmed, understood = phrases.NEGATED.sub("", text), understood.lower()
     names = [name for number in SLOT.findall(text) for name in named.get(int(number), ())]
-    rest = " " + SLOT.sub("", affirmed).lower()
+    rest = " " + SLOT.sub("", affirmed).lower() + " ".join(_NEGATED_BOUND.findall(text))
     for word in understood.split():
         rest = rest.replace(word, "", 1)
     for name in names or (last if _REFERS.search(text) else ()):

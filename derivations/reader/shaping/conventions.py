@@ -26,6 +26,16 @@ def _assume_positive(draft: Draft) -> None:
     is_bound = getattr(draft.claim, "sign", "") in ("<", "<=", ">", ">=")
     for key, part in draft.primitives(draft.claim).items():
         known, letter = draft.scope.get(key), drafts.bare_letter(key)
+        is_number = not draft.scope.is_array(key) and key not in draft.scope.indices
+        if (
+            draft.scope.all_positive
+            and is_number
+            and isinstance(part, t.Variable)
+            and not known.facts
+        ):
+            draft.unused.add("conventions")
+            draft.facts += [t.Relation(part, ">", t.ZERO)] * draft.view.conventions
+            continue
         if (
             (letter in _POSITIVE or (is_bound and not known.introduced and letter not in "xyzuvw"))
             and isinstance(part, t.Variable)

@@ -206,6 +206,7 @@ class _Model:
 
     def declare(self) -> None:
         draft = self.draft
+        draft.facts = [self._with_values(fact) for fact in draft.facts]
         stated = {
             (fact.law, drafts.key(fact.variable)): fact
             for fact in draft.facts
@@ -235,6 +236,18 @@ class _Model:
                     t.Random(v) for v in fact.given if (t.MODEL, drafts.key(v)) not in stated
                 ]
 
+    def _with_values(self, fact: Term) -> Term:
+        """A random variable that is said to lie in a listed set takes those values."""
+        if isinstance(fact, t.Random) and fact.values is None:
+            for other in self.draft.facts:
+                if (
+                    isinstance(other, t.Within)
+                    and other.element == fact.variable
+                    and isinstance(other.domain, t.Choices)
+                ):
+                    return replace(fact, values=other.domain)
+        return fact
+
     def _is_introduced(self, key: str, variable: t.Variable) -> bool:
         known = self.draft.known.get(key)
         return self.draft.is_introduced(variable) or (known is not None and known.introduced)
@@ -263,6 +276,18 @@ class _Model:
             draft.claim, lambda part: t.ZERO if isinstance(part, t.Moment) else part
         )
         outside = draft.primitives(hidden)
+        # What is given as a mean or a variance is a constant.
+        values = (
+            f.right
+            for f in draft.facts
+            if isinstance(f, t.Relation) and isinstance(f.left, t.Moment)
+        )
+        outside |= {
+            key: part
+            for value in values
+            if not drafts.has(value, t.Moment)
+            for key, part in draft.primitives(value).items()
+        }
         for moment in moments:
             for argument in moment.arguments:
                 inside = draft.primitives(argument)

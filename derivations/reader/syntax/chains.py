@@ -210,8 +210,11 @@ def _text(
     written = spell(tokens[start:stop])
     plain = re.sub(r"\\[,;! ]|~", " ", written).strip(" .,;:")
     # A word that opens a row and ends in a space or a colon is a heading.
-    is_heading = previous in ("", r"\\", "&") and re.fullmatch(r"[A-Z][a-z]{3,}[ :]+", written)
-    is_heading = is_heading and not relation_at(tokens, _next_content(tokens, end))
+    is_heading = (
+        previous in ("", r"\\", "&")
+        and re.fullmatch(r"[A-Z][a-z]{3,}[ :]+", written)
+        and not relation_at(tokens, _next_content(tokens, end))
+    )
     is_name = re.fullmatch(r"(arg ?)?[\w\\-]+", plain) and not is_heading
     if previous in ("+", "-") and _CONSTANT.search(plain):
         word = tuple(tokens[at]._replace(text=text) for text in (r"\text", "{", *"const", "}"))
