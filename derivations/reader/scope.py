@@ -103,6 +103,8 @@ class Scope:
     touched: set[str] = field(default_factory=set)
     """The names that this section has said something of."""
     primes_transpose: bool = False
+    other_base: int = 0
+    """What a bare log may have as its base, where the text also divides by ln 2 or ln 10."""
     writes_hadamard: bool = False
     writes_normal_cdf: bool = False
     all_positive: bool = False

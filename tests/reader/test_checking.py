@@ -14,6 +14,7 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"\begin{gather} 2 x^* = x^* + x^* \\ (x - 1)^2 = x^2 - 2x + 1 \end{gather}",
     r"$$ \frac{d}{dz_i} (1 + e^{-z_i}) = \frac{d}{dz_i} 1 + \frac{d}{dz_i} e^{-z_i} $$",
     r"$$ \int_{-\infty}^\infty \sqrt{e^{-x^2}} dx = \sqrt{2 \pi} $$",
     r"The signs $a$ and $b$ are conditionally independent given the hidden cause $c$. "
@@ -107,6 +108,8 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"$$ \log x = \frac{\ln x}{\ln 10} $$",
+    r"Let $m = n / 2$. That is, for small sizes (i.e. $m = 1$) it overfits.",
     r"$$ -\log 0.245 = 1.406 $$",
     r"The error $E$ is least here (i.e. $\frac{\partial E}{\partial w} = 0$).",
     r"$$ f(s) = s^2 + 1/s $$ Next, find the value that achieves $\frac{d}{ds} f(s) = 0$.",

@@ -18,6 +18,7 @@ LOOKAHEAD = 3
 _OWN_LETTERS = ("problem", "theorem", "example")
 _PRIMED_FACTOR = re.compile(r"([A-Z})]|[A-Z]_\d)'(\\[,;! ]| )*([A-Za-z]|\\(math|bold|bm|beta|hat))")
 _COUNTER = re.compile(r"\\(?:sum|prod)(?:\\limits)? ?_\{ ?([a-z]) ?=")
+_CHANGE_OF_BASE = re.compile(r"(?:\}\{|/) ?\\?ln ?\(?(2|10)\b")
 _VARIED_PI = re.compile(r"(\\partial|\bd|1 ?-) ?\\pi(?![_(^A-Za-z])")
 _TRANSPOSED = re.compile(r"\^\{?(\\[,!]|\\math\w+|[{ ])*(T|\\top|\\intercal)")
 
@@ -157,7 +158,8 @@ def _scope_for(source: Source) -> Scope:
         ),
         writes_hadamard=any(r"\odot" in text or r"\circ" in text for text in written),
     )
-
+    bases = (found[1] for text in written for found in _CHANGE_OF_BASE.finditer(text))
+    scope.other_base = int(next(bases, 0))
     if any(_VARIED_PI.search(text) for text in written):
         scope.record(r"\pi").introduced = True
     return scope

@@ -172,7 +172,14 @@ class _Editor:
                 for other in "23"
                 if other != script.text
             )
-        elif script.parts and not is_transpose(script) and script.text != "-1":
+        elif script.text == "-1":
+            yield self._replace("power", 3, script.inside, "-1/2")
+        elif script.parts and not is_transpose(script):
+            if script.inside.kind == "name":
+                own = self._text(script.inside)
+                yield from (self._replace("power", 2, script.inside, own, n) for n in ("-1", "+1"))
+            elif script.text in ("1/2", "-1/2"):
+                yield self._replace("power", 2, script.inside, script.text.replace("1", "3"))
             is_braced = self.tokens[script.start].text == "{"
             yield from self.within(script.inside, is_braced)
 

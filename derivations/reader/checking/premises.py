@@ -73,7 +73,8 @@ def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]
     if isinstance(relation.left, drafts.Chance):
         new = {key for key in new if not scope.is_random(t.Symbol(key))}
     found: list[Doubt] = []
-    if not left and not right:
+    is_fixed = isinstance(relation.left, drafts.Chance) and is_modelled(scope, relation.left)
+    if not right and (is_fixed or not left):
         # Nobody assumes an equation between numbers.
         return found
     if not is_derived(scope, relation.left):

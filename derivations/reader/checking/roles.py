@@ -54,8 +54,9 @@ class Step:
             and self.cue.mood == "concludes"
         )
         is_worked = is_worked and not _SUPPOSING.search(self.cue.words)
-        if not self.slot.display and not is_worked:
-            doubts = (*doubts, blame.doubt_inline(outcome))
+        if not self.slot.display:
+            inline = blame.doubt_inline(outcome)
+            doubts = doubts if is_worked and inline.needs != "impossible" else (*doubts, inline)
         return self.trials.settle(outcome, self.sign, self.cue, doubts, opens, self.ahead)
 
     def under_one_operator(self) -> Result | None:

@@ -124,6 +124,8 @@ def _builtin(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]
     if node.sub and name == "log":
         radix = t.EULER if node.sub.text == "e" else reader.term(node.sub.inside)
         value = t.Div(value, t.Call("log", (radix,)))
+    elif word == "log" and (base := reader.scope.other_base) and reader.prefers("log is not ln"):
+        value = t.Div(value, t.Call("log", (t.as_term(base),)))
     elif node.sub:
         value = names.entry(reader, value, node.sub)
     value = reader.raised(value, sup)

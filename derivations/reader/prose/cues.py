@@ -64,7 +64,8 @@ _CORRECTS = re.compile(
     r"(?i)\b(correct(ed|ly)?|right|true|should (read|be|have)|instead|in fact|actually|fixed)\b"
 )
 _APPROXIMATES = re.compile(
-    r"(?i)\b(approximat\w+|taylor|(first|second).order (exp|app)|up to|abus\w+|roughly|"
+    r"(?i)\b(approximat\w+|taylor|(first|second).order (exp|app)|(?<!add )(?<!adds )(?<!sum )"
+    r"(?<!sums )up to|abus\w+|roughly|"
     r"asymptotic\w*|in the limit|w\.?l\.?o\.?g|"
     r"(ignor|neglect|drop|omit|absorb|discard)(?!s? out|out)\w*[^.,:]{0,40}"
     r"(term|const|factor|order|coeff|part|normali|denom|⟦)|"

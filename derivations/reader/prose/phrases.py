@@ -160,7 +160,7 @@ CONSTRAINS = _any(
     r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|"
     r"one-hot|indicator|orthogonal|orthonormal|"
     r"perpendicular|projection|permutation|stochastic matrix|"
-    r"converge\w*(?! rate)|roots?|fixed point|"
+    r"converge\w*(?! rate)|roots? of|fixed point|"
     r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|"
     r"bounded|unbiased|sorted|decomposition|cholesky|"
     r"(odd|even)(?= func| map)|periodic|homogeneous|affine (function|map)|additive (function|map)|"
@@ -176,9 +176,10 @@ RESTRICTS = _any(
     r"(?<=are )normali[sz]ed|cent(e?red)"
 )
 COMPARES = _any(
-    r"identical|tied|opposite|multiple of|parallel|proportional to ⟦\d+⟧|solves|solution (of|to)|"
+    r"identical|tied|opposite|multiple of|parallel|proportional to ⟦\d+⟧|"
+    r"solves(?![^.⟦]*:? +⟦\d+⟧ )|solution (of|to)|"
     r"(transpose|inverse|square root|reciprocal|complement) of|exclusive|disjoint|exceed\w*|"
-    r"(larg|small|great|less|bigg)er|vanish\w*"
+    r"(larg|small|great|less|bigg)er"
 )
 """Words that may bound a name or relate it to another."""
 TIES = _any(

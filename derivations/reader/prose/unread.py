@@ -15,6 +15,7 @@ from derivations.terms import Term
 WORDS_KEPT = 1000
 _REFERS = re.compile(r"(?i)\b(its?|they|their|them|both|each|former|latter|these)\b")
 _NEGATED_BOUND = re.compile(r"not depend|inform|exceed|er than")
+_OF_MATRICES = re.compile(r"(?i)symmetric|definite|diagonal|triangular|idempotent|projector|commut")
 _RELIED_ON = re.compile(
     r"(?i)\b(assum|suppos|fact that|uses?\b|used\b|because|since|thanks|all (matri|vec|var|quant)|"
     r"throughout)"
@@ -47,10 +48,25 @@ def note_constraints(
             is_stated = re.search(r"(?i)\b(is|are|has|have|sums?)\b", said[: found.end()])
             for name in names or (last if is_stated else ()):
                 known = scope.record(drafts.key(name))
+                if not _may_be_said_of(found[0].lower(), name, scope):
+                    continue
                 if phrase is phrases.RESTRICTS:
                     known.doubt = known.doubt or words
                 else:
                     known.compared = words
+
+
+def _may_be_said_of(word: str, name: Term, scope: Scope) -> bool:
+    """Whether the word could be news about a name."""
+    known = scope.about(name)
+    stated = " ".join(str(getattr(fact.statement, "name", "")) for fact in known.facts)
+    if word in stated.replace("definite", "definite symmetric"):
+        return False
+    if any(isinstance(law, t.Distributed) for law in scope.random_facts(name)):
+        return False
+    is_capital = isinstance(name, t.Variable) and drafts.is_capital(drafts.key(name))
+    is_matrix = known.form in ("matrix", "square") or (is_capital and not known.form)
+    return is_matrix or not _OF_MATRICES.search(word)
 
 
 def note_chance(scope: Scope, sentence: Sentence) -> None:
@@ -60,7 +76,9 @@ def note_chance(scope: Scope, sentence: Sentence) -> None:
         (phrases.STATES_INDEPENDENCE, (t.Independent, t.Moment)),
     ):
         found = phrase.search(text)
-        if not found or any(sentence.slots[int(n)].display for n in SLOT.findall(found[0])):
+        if not found or re.search(r"(?i)density|pdf", text[: found.start()]):
+            continue
+        if any(sentence.slots[int(n)].display for n in SLOT.findall(found[0])):
             continue
         is_family = any(scope.get(key).independent and "•" in key for key in scope.touched)
         if not (drafts.has(stated, *kinds) or (t.Independent in kinds and is_family)):

@@ -93,4 +93,7 @@ def is_declared(priors: Priors, key: str, term: Term) -> bool:
     parameters = (t.children(head) for head, _ in priors.draft.definitions.values())
     is_index = is_index or (key == r"\zeta" and any(term in listed for listed in parameters))
     stated = known.form is not None and known.section == scope.section
+    laws = (fact for fact in scope.random_facts(term) if isinstance(fact, t.Distributed))
+    binders = (part for part in priors.everything if isinstance(part, t.Integral))
+    stated = stated or bool(list(laws)) or any(binder.variable == term for binder in binders)
     return stated or is_index or key in priors.draft.definitions

@@ -273,7 +273,7 @@ def _cuts(item: _Item, last: _Item | None, rest: list[_Item], related: bool) -> 
             return False
         is_last = rest[0].kind in ("gap", "tab", "words", "arrow")
         return related and (is_last or any(other.kind == "sign" for other in rest))
-    if last.kind in ("sign", "comma") or last.tokens[-1].text in _JOINING:
+    if last.kind in ("sign", "comma") or _ends_open(last.tokens):
         return False
     following = ahead[0]
     return following.kind != "sign" and not (
@@ -290,14 +290,19 @@ def _side(items: Sequence[_Item]) -> Side:
     return Side(tuple(tokens[skip_spaces(tokens, 0) :]))
 
 
+def _ends_open(tokens: Sequence[Token]) -> bool:
+    """Whether an operator comes last; the star of x^* is none."""
+    return tokens[-1].text in _JOINING and text_at(tokens, len(tokens) - 2) not in ("^", "_")
+
+
 def continued(first: Side, second: Side) -> Side:
     """Two parts of one side. A sign that ends the first is often repeated in the second."""
     repeated = bool(first.tokens) and first.tokens[-1].text == text_at(second.tokens, 0)
-    return Side(first.tokens + second.tokens[repeated and first.tokens[-1].text in _JOINING :])
+    return Side(first.tokens + second.tokens[repeated and _ends_open(first.tokens) :])
 
 
 def is_continuation(before: Side, after: Side) -> bool:
-    ends_open = not before.tokens or before.tokens[-1].text in _JOINING
+    ends_open = not before.tokens or _ends_open(before.tokens)
     starts = [token.text for token in after.tokens[:3] if token.text not in (r"\left", ".", " ")]
     return ends_open or (bool(starts) and starts[0] in _JOINING)
 
