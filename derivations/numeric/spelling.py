@@ -70,6 +70,7 @@ def python_name(latex: str) -> str:
     """Only letters, digits and underscores survive, so no text of the author's is ever run."""
     text = re.sub(r"\{\s*(\\?\w+)\s*\}", r" \1 ", re.sub(_FONTS, "", latex))
     text = re.sub(_ACCENTS, r" \2 \1 ", text).replace("overline", "bar")
+    text = re.sub(r"[_^]\{?([+-])\}?$", lambda end: " plus" if end[1] == "+" else " minus", text)
     words = re.findall(r"[A-Za-z0-9]+", text.replace("'", " prime ").replace("*", " star "))
     name = "_".join(words) or "value"
     name = f"x{name}" if name[0].isdigit() else name

@@ -14,6 +14,8 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"Let $y_1, \dots, y_n \in \{-1, 1\}$. "
+    r"$$ (\sum_{i=1}^n y_i)^2 = n + 2 \sum_{i=1}^n \sum_{j=1}^{i-1} y_i y_j $$",
     r"\begin{gather} 2 x^* = x^* + x^* \\ (x - 1)^2 = x^2 - 2x + 1 \end{gather}",
     r"$$ \frac{d}{dz_i} (1 + e^{-z_i}) = \frac{d}{dz_i} 1 + \frac{d}{dz_i} e^{-z_i} $$",
     r"$$ \int_{-\infty}^\infty \sqrt{e^{-x^2}} dx = \sqrt{2 \pi} $$",
@@ -164,6 +166,8 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    REALS + r"What if $b = 0$? In general, $$ (a + b)^2 = a^2 + b^2 $$",
+    r"$$ \sum_k y_k = 1 $$",
     r"The signs $a$ and $b$ are independent once the cause is known. $$ P(a \mid b) = P(a) $$",
     r"$$ \frac{\partial L}{\partial w} = 0 $$",
     r"$$ \size{a + b} = \size{a} + \size{b} $$",

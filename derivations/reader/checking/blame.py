@@ -340,7 +340,12 @@ def _of_chances(problem: Problem, scope: Scope) -> list[Doubt]:
         found.append(Doubt("plain repair", "say which distribution each variable has"))
     if is_free and _needs_more_moments(problem):
         found.append(Doubt("impossible", "the stated moments do not fix it: name the distribution"))
-    if scope.unread_chance and drafts.has(problem.claim, t.Moment, t.Probability, t.Entropy):
+    may_matter = is_free or "depend" in scope.unread_chance
+    if (
+        scope.unread_chance
+        and may_matter
+        and drafts.has(problem.claim, t.Moment, t.Probability, t.Entropy)
+    ):
         reason = f"it was not understood what “{scope.unread_chance}” is said of"
         found.append(Doubt("plain repair", reason))
     several = sum(isinstance(fact, t.Random) for fact in problem.draft.facts) > 1

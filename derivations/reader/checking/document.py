@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from derivations.reader.checking.premises import CASE
 from derivations.reader.checking.steps import Steps
 from derivations.reader.checking.trials import Trials
 from derivations.reader.findings import Finding
@@ -19,6 +20,7 @@ _OWN_LETTERS = ("problem", "theorem", "example")
 _PRIMED_FACTOR = re.compile(r"([A-Z})]|[A-Z]_\d)'(\\[,;! ]| )*([A-Za-z]|\\(math|bold|bm|beta|hat))")
 _COUNTER = re.compile(r"\\(?:sum|prod)(?:\\limits)? ?_\{ ?([a-z]) ?=")
 _CHANGE_OF_BASE = re.compile(r"(?:\}\{|/) ?\\?ln ?\(?(2|10)\b")
+_LEAVES_CASE = re.compile(r"(?i)\W*(in general|more generally|otherwise|for (general|arbitrary))")
 _VARIED_PI = re.compile(r"(\\partial|\bd|1 ?-) ?\\pi(?![_(^A-Za-z])")
 _TRANSPOSED = re.compile(r"\^\{?(\\[,!]|\\math\w+|[{ ])*(T|\\top|\\intercal)")
 
@@ -51,7 +53,8 @@ class Walk:
         if isinstance(passage, Boundary):
             self._cross(passage)
             return []
-        self.scope.sentence += 1
+        # A special case lasts into the next sentence, unless that leaves it.
+        self.scope.sentence += 1 + CASE * bool(_LEAVES_CASE.match(passage.text))
         declared = self.declarer.declare(passage)
         if any(slot.display for slot in passage.slots):
             for later in ahead:

@@ -269,3 +269,12 @@ def number_called_i(scope: Scope, relation: t.Relation) -> str:
         if may_be_matrix or drafts.has(right, t.Transpose, t.Matrix, drafts.Filled)
         else left.name
     )
+
+
+def is_curvature(term: Term) -> bool:
+    """Whether it is a second derivative, which nobody sets to zero to find an optimum."""
+    slopes = (part for part in t.walk(term) if isinstance(part, t.Derivative))
+    return (
+        any(isinstance(slope.body, t.Derivative) for slope in slopes)
+        or getattr(term, "primes", 0) > 1
+    )

@@ -100,9 +100,8 @@ def _constant_in(claim: Claim, scope: Scope) -> list[tuple[Term, ...]]:
         if isinstance(present[key], t.Variable)
     }
     # Whoever drops the constants keeps only pieces that vary, so the variable is in the most.
-    names: list[tuple[Term, ...]] = [
-        (present[key],) for key in shares if shares[key] == max(shares.values())
-    ][:4]
+    likeliest = [key for key in shares if shares[key] == max(shares.values())]
+    names: list[tuple[Term, ...]] = [(present[key],) for key in likeliest[:4]]
     for arguments in _arguments(origin):
         if found := tuple(name for name in arguments if drafts.key(name) in present):
             return list(dict.fromkeys([found, *names]))

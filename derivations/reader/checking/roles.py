@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import blame, consequences, heads, premises
+from derivations.reader.checking import blame, consequences, heads, naming, premises
 from derivations.reader.checking.blame import Doubt
 from derivations.reader.checking.claims import Claim
+from derivations.reader.checking.naming import EQUAL, SUPPOSING
 from derivations.reader.checking.premises import CASE, CONDITION, PREMISE, SECTION
 from derivations.reader.checking.readings import Outcome
 from derivations.reader.checking.trials import Result
 from derivations.reader.findings import Finding
 from derivations.reader.meaning import Interpreter
 from derivations.reader.meaning.binders import is_extremum
-from derivations.reader.meaning.calls import BUILTIN_MARK
 from derivations.reader.meaning.statements import COMPARISONS
 from derivations.reader.passages import Slot
 from derivations.reader.prose import Cue, formulas
@@ -30,10 +29,6 @@ from derivations.terms import Term
 if TYPE_CHECKING:
     from derivations.reader.checking.steps import Steps
 
-_OWN_CASE = re.compile(r"(?i)\W*(if|when|for(?! (all|any|every|each)))\b")
-_SUPPOSING = re.compile(r"(?i)\b(if|when|whenever|unless|case|example|instance|iff|until|at)\b")
-_EQUAL = ("=", ":=", "=:", "equiv")
-
 
 class Step:
     def __init__(
@@ -44,7 +39,7 @@ class Step:
         self.reader = Interpreter(self.scope)
         self.trials.begin()
 
-    def _given(self, reason: str) -> Result:
+    def given(self, reason: str) -> Result:
         return Result(Finding(self.sign.span, "given", reason))
 
     def settle(self, outcome: Outcome, *doubts: Doubt, opens: bool = False) -> Result:
@@ -53,7 +48,7 @@ class Step:
             and bool(outcome.problem.draft.definitions)
             and self.cue.mood == "concludes"
         )
-        is_worked = is_worked and not _SUPPOSING.search(self.cue.words)
+        is_worked = is_worked and not SUPPOSING.search(self.cue.words)
         if not self.slot.display:
             inline = blame.doubt_inline(outcome)
             doubts = doubts if is_worked and inline.needs != "impossible" else (*doubts, inline)
@@ -104,12 +99,12 @@ class Step:
         )
         if (
             named
-            and claim.sign in _EQUAL
+            and claim.sign in EQUAL
             and (
                 claim.sign in (":=", "=:") or (is_new and drafts.key(named[0]) not in scope.values)
             )
         ):
-            return self._define(*named)
+            return naming.define(self, *named)
         outcome = self.trials.decide(claim)
         if outcome.holds:
             return self.settle(outcome)
@@ -145,7 +140,7 @@ class Step:
         ):
             return self._condition(relation)
         if claim.sign == ":=":
-            return self._given("a definition")
+            return self.given("a definition")
         bare = (
             [Doubt("repair", "it is not an identity: is it a condition?")]
             if (
@@ -164,22 +159,22 @@ class Step:
         try:
             relation = claim.relation(self.reader)
         except UnreadableError as error:
-            self._lose_definition()
+            naming.lose_definition(self)
             return self.trials.unreadable(self.sign, error, None)
         if letter := premises.number_called_i(scope, relation):
             scope.record(letter).form = "scalar"
             relation = claim.relation(self.reader)
-        named, arrow = self._named(relation), self.slot.chain.arrow
+        named, arrow = naming.named(self, relation), self.slot.chain.arrow
         if named and claim.sign in (":=", "=:"):
-            return self._define(*named)
+            return naming.define(self, *named)
         if not self.slot.display and premises.spells_out_moment(scope, relation):
-            return self._given("the definition of an expectation")
+            return self.given("the definition of an expectation")
         is_solving = bool(arrow) and steps.follows_condition
         if is_solving and (consequence := consequences.consequence(self, relation, named, None)):
             return consequence
         if self._opens_equivalence() and not (named and premises.is_new(scope, *named)):
             steps.impose(relation)
-            return self._given("one side of an equivalence")
+            return self.given("one side of an equivalence")
         if named and self.slot.display and premises.inverts(scope, *named):
             named = None
         outcome = None if named and premises.is_new(scope, *named) else self.trials.decide(claim)
@@ -194,15 +189,16 @@ class Step:
         ):
             return consequence
         if named and (
-            outcome is None or (type(named[0]) is type(relation.left) and self._redefines(named[0]))
+            outcome is None
+            or (type(named[0]) is type(relation.left) and naming.redefines(self, named[0]))
         ):
-            return self._define(*named)
+            return naming.define(self, *named)
         assert outcome is not None
         if not arrow and self._is_announced(relation):
             return self._announced(relation, outcome)
         if not arrow and premises.states_moment(scope, relation):
             premises.suppose(scope, relation, None, self.reader.guesses)
-            return self._given("a premise")
+            return self.given("a premise")
         return self._doubtful(relation, named, outcome)
 
     @property
@@ -216,7 +212,8 @@ class Step:
             return True
         is_formula = self.slot.display and relation.sign == "=" and drafts.keys(relation.right)
         if is_formula and not self._leads_on and mood != "assumes":
-            if premises.is_computed(self.scope, relation.left) and not self.cue.to_zero:
+            may_be_set = self.cue.to_zero and not premises.is_curvature(relation.left)
+            if premises.is_computed(self.scope, relation.left) and not may_be_set:
                 return False
             if mood != "imposes" and premises.is_derived(self.scope, relation.left):
                 return False
@@ -288,140 +285,6 @@ class Step:
         is_chance = drafts.has(relation, drafts.Chance, t.Moment)
         return self.slot.display and is_alike and not is_led and not is_chance
 
-    def _named(self, relation: t.Relation) -> tuple[Term, Term] | None:
-        """The name that the relation would define, and its value."""
-        left, right = relation.left, relation.right
-        if relation.sign in ("const", "propto"):
-            constant = t.Symbol(rf"C_{{{self.sign.span.line}}}")
-            right = (
-                t.Add((right, constant))
-                if relation.sign == "const"
-                else t.Mul((t.Call("exp", (constant,)), right))
-            )
-        elif relation.sign != "=":
-            return None
-        forward = heads.solved(left, right) if self.claim.sign != "=:" else None
-        if (
-            isinstance(left, t.Call)
-            and left.spelling
-            and any(guess.startswith(left.spelling + " is") for guess in self.reader.guesses)
-        ):
-            # The text's own formula for σ outranks the usual one.
-            self.reader.guesses.clear()
-            is_own = not any(
-                isinstance(part, t.Call) and part.name == left.name for part in t.walk(right)
-            )
-            forward = (
-                heads.solved(t.Apply(t.Function(left.spelling), left.arguments), right)
-                if is_own
-                else None
-            )
-        is_rearranged = (
-            forward
-            and (self.slot.chain.arrow or not drafts.key(left))
-            and drafts.key(forward[0]) in drafts.keys(forward[1])
-        )
-        if forward and (is_rearranged or premises.is_circular(self.scope, *forward)):
-            return None
-        if (
-            isinstance(left, t.Apply)
-            and left.primes
-            and (self.scope.is_defined(left) or BUILTIN_MARK in left.function.name)
-        ):
-            forward = None
-        if (
-            isinstance(left, t.Apply)
-            and self.scope.is_defined(left)
-            and left.arguments != self.scope.about(left).parameters
-        ):
-            forward = None if any(map(self.scope.is_defined, left.arguments)) else forward
-        if (
-            forward is None
-            and relation.sign == "="
-            and (isinstance(right, t.Variable) or self.claim.sign != "=")
-        ):
-            is_new = not self.scope.about(right).introduced and drafts.key(
-                right
-            ) not in self.scope.values | self.scope.dimensions | heads.rests_on(self.scope, left)
-            if self.claim.sign in (":=", "=:") or (
-                is_new and not self.scope.is_defined(right) and not drafts.has(left, t.Moment)
-            ):
-                return heads.solved(right, left)
-        return forward
-
-    def _redefines(self, head: Term) -> bool:
-        known = self.scope.about(head)
-        is_old = all(fact.section != self.scope.section for fact in known.definitions) and bool(
-            known.definitions
-        )
-        if _OWN_CASE.match(self.slot.chain.trail) and not self.slot.chain.arrow:
-            return True
-        if self.slot.display and self.cue.mood == "case" and not is_old:
-            return bool(
-                _SUPPOSING.search(self.cue.words) or re.search(r"(?i)\b(for|choos)", self.cue.words)
-            )
-        starts_item = not self.slot.display and not self.cue.words.strip()
-        return (
-            is_old
-            or starts_item
-            or (
-                self.cue.mood in ("defines", "assumes", "case", "imposes")
-                and not self.slot.chain.arrow
-                and (not self.slot.display or "writ" not in self.cue.words[-30:])
-            )
-        )
-
-    def _define(self, head: Term, body: Term) -> Result:
-        scope, key = self.scope, drafts.key(head)
-        is_used = (
-            key in scope.values and not self.cue.trailing and self.claim.sign not in (":=", "=:")
-        )
-        is_value = (
-            not drafts.keys(body)
-            and not self.slot.display
-            and self.cue.mood not in ("defines", "assumes")
-        )
-        is_case = (
-            (self.cue.mood in ("case", "imposes") and is_used)
-            or (self.cue.mood == "case" and not self.slot.display and self.claim.sign == "=")
-            or is_value
-            or key in scope.dimensions | scope.indices
-        )
-        is_solution = is_used and self.cue.mood == "concludes" and not scope.is_defined(head)
-        lasting = (
-            None
-            if not isinstance(head, t.Variable)
-            else CASE
-            if is_case and (is_used or is_value)
-            else CONDITION
-            if is_solution or is_case
-            else None
-        )
-        scope.withdraw(key, lambda old: old == t.Relation(head, "!=", body))
-        heads.define(scope, head, body, self.cue.words, lasting, tuple(self.reader.guesses))
-        if self.slot.display:
-            self.steps.follows_condition = False
-            if (
-                isinstance(head, t.Variable)
-                and self.slot.following
-                and self.slot.following.chain.arrow
-                and key in drafts.keys(body)
-            ):
-                self.steps.impose(t.Relation(head, "=", body))
-        return self._given("a special case" if is_case else "a definition")
-
-    def _lose_definition(self) -> None:
-        """A name whose definition cannot be read no longer has a known value."""
-        with suppress(UnreadableError):
-            for subject in (
-                formulas.subjects(self.scope, self.claim.left.tree)
-                if self.claim.sign in _EQUAL
-                else ()
-            ):
-                known = self.scope.record(drafts.key(subject))
-                if not known.definitions or self._redefines(subject):
-                    known.definitions, known.doubt = [], "its definition"
-
     def _bounds(self) -> Result | None:
         """Bounds on a list of names, such as a, b > 0."""
         with suppress(UnreadableError):
@@ -454,16 +317,16 @@ class Step:
     def _condition(self, relation: t.Relation) -> Result:
         self.steps.impose(relation)
         premises.suppose(self.scope, relation, CONDITION, self.reader.guesses)
-        return self._given("an imposed condition")
+        return self.given("an imposed condition")
 
     def _premise(self, relation: t.Relation) -> Result:
         mood = self.cue.mood
         is_bound = is_simple(relation) and not self.slot.display
         if self.sign.imposed or (mood == "imposes" and not is_bound) or self._leads_on:
             return self._condition(relation)
-        is_passing = mood == "concludes" or (mood == "case" and _SUPPOSING.search(self.cue.words))
+        is_passing = mood == "concludes" or (mood == "case" and SUPPOSING.search(self.cue.words))
         lasting = SECTION if is_bound and relation.sign != "!=" else CASE
         premises.suppose(self.scope, relation, lasting if is_passing else None, self.reader.guesses)
         if not is_bound:
             self.steps.impose(relation)
-        return self._given("a premise")
+        return self.given("a premise")

@@ -10,7 +10,8 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.checking import braces, compounds, heads
 from derivations.reader.checking.claims import Claim, value
-from derivations.reader.checking.premises import CASE, CONDITION, is_primed
+from derivations.reader.checking.naming import EQUAL
+from derivations.reader.checking.premises import CASE, CONDITION, is_curvature, is_primed
 from derivations.reader.checking.roles import Step
 from derivations.reader.checking.trials import Result, Trials
 from derivations.reader.findings import Finding
@@ -25,7 +26,6 @@ from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
 _JUDGED = COMPARISONS | {":=", "=:", "equiv", "propto", "const"}
-_EQUAL = ("=", ":=", "=:", "equiv")
 
 
 @dataclass(frozen=True)
@@ -196,11 +196,12 @@ class Steps:
         if (
             len(sides) != len(chain.sides)
             or not results
-            or any(sign.name not in (*_EQUAL, "in") for sign in chain.signs)
+            or any(sign.name not in (*EQUAL, "in") for sign in chain.signs)
         ):
             return
         origin = sides[0] if self.origin is None else self.origin
-        if drafts.has(origin, t.Derivative, t.At) or is_primed(origin):
+        is_slope = drafts.has(origin, t.Derivative, t.At) or is_primed(origin)
+        if is_slope and not is_curvature(origin):
             zeros = [
                 Earlier(t.Relation(side, "=", t.ZERO), scope.sentence)
                 for side in (sides[-1], origin)

@@ -53,10 +53,13 @@ _TO_ZERO = re.compile(
 _SOLVES = re.compile(
     r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)"
 )
+_STATEMENT = r"claim|formula|equation|identity|statement|line|step|expression|result|following|rule"
 _DENIES = re.compile(
     r"(?i)\b((not|n't) (true|hold|the case|generally|in general|always|imply|mean|have|correct)|"
-    r"(?<!how )(false|wrong|incorrect)(?! (class|label|pred|word|side|guess|pos|neg|alarm|disc))|"
-    r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|erroneous\w*|fails?(?! to)|"
+    rf"(it|this|that|which|{_STATEMENT})s?( \w+){{0,3}} (false|wrong|incorrect|fails?)|"
+    rf"(false|wrong|incorrect)(ly)?( \w+)? ({_STATEMENT}|to|that|wr[io]te|conclu\w+|answer)|"
+    r"true or false|(is|are) (false|incorrect)|"
+    r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|erroneous\w*|"
     r"(decide|determine|check|ask\w*|question\w*)( is)? whether|"
     r"cannot (\w+ly )?(write|say|conclude|use|claim|assume|expect|have))\b"
 )

@@ -26,7 +26,7 @@ ATTRIBUTES = (
 
 PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "positive_semidefinite": _any(
-        r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d"
+        r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d|(kernel|gram) matrix"
     ),
     "positive_definite": _any(
         r"positive[ -]definite|s?p\.?d|(covariance|precision)( matri\w+)?(?! function)"
@@ -155,7 +155,8 @@ HEAD_ENDS = re.compile(
     r"(?i)\b(of|for|in|with|that|whose|which|from|on|to|by|containing|having|has|have|holds?)\b"
 )
 CONSTRAINS = _any(
-    r"eigen\w+|singular (values?|vectors?)|optim(al|um|i[sz]er)|m(in|ax)imi[sz]\w+|"
+    r"eigen\w+|singular (values?|vectors?)|optim(al|um)|(optim|minim|maxim)i[sz](es|ing|"
+    r"ers?(?! [a-z]{4}))|"
     r"solutions?|solves|stationary|"
     r"satisf\w+(?= \w)|such that(?= \w)|normali[sz]\w+|standardi[sz]ed|cent(e?red|ering)|"
     r"one-hot|indicator|orthogonal|orthonormal|"
@@ -164,7 +165,8 @@ CONSTRAINS = _any(
     r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|"
     r"bounded|unbiased|sorted|decomposition|cholesky|"
     r"(odd|even)(?= func| map)|periodic|homogeneous|affine (function|map)|additive (function|map)|"
-    r"(?<=is )linear|pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth))|linear (function|"
+    r"(?<=is )linear|pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth|matri))|"
+    r"linear (function|"
     r"map|"
     r"operator)|markov|support vectors?|whitened|sufficient"
 )

@@ -65,7 +65,9 @@ def _may_be_said_of(word: str, name: Term, scope: Scope) -> bool:
     if any(isinstance(law, t.Distributed) for law in scope.random_facts(name)):
         return False
     is_capital = isinstance(name, t.Variable) and drafts.is_capital(drafts.key(name))
-    is_matrix = known.form in ("matrix", "square") or (is_capital and not known.form)
+    is_matrix = known.form in ("matrix", "square") or (
+        is_capital and not (known.form or known.role)
+    )
     return is_matrix or not _OF_MATRICES.search(word)
 
 

@@ -82,7 +82,12 @@ def _assume_weights(draft: Draft) -> None:
             continue
         for total in sums:
             summed = drafts.indexed(drafts.letter_of(member), total.variable)
-            if isinstance(total.domain, t.Range) and summed in t.walk(total.body):
+            is_stated_here = total.body == summed and total in t.children(draft.claim)
+            if (
+                isinstance(total.domain, t.Range)
+                and summed in t.walk(total.body)
+                and not is_stated_here
+            ):
                 draft.unused.add("conventions")
                 if draft.view.conventions:
                     draft.facts.append(

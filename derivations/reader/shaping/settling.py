@@ -76,6 +76,8 @@ class _Settler:
         counted = {
             s.name for size in (*limits, *sizes) for s in t.walk(size) if isinstance(s, t.Symbol)
         }
+        # The i of an inner sum up to i − 1 is still an index.
+        counted -= {drafts.key(p.variable) for p in everything if isinstance(p, t.Binder)}
         self.counted = set(counted)
         lengths = (p.length for p in everything if isinstance(p, drafts.Filled))
         counted |= {key for size in lengths if size is not None for key in drafts.keys(size)}
