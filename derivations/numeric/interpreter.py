@@ -238,7 +238,12 @@ def _cases(term: t.Cases, scope: Scope) -> Array:
 
 def _at(term: t.At, scope: Scope) -> Array:
     value = _fitted(scope(term.value), term.variable, scope)
-    return scope.bind(term.variable, value)(term.body)
+    nearest = scope.worlds.nearest
+    result = scope.bind(term.variable, value)(term.body)
+    if t.INFINITY in t.walk(term.value):
+        # At infinity a function is meant to have reached its limit.
+        scope.worlds.nearest = nearest
+    return result
 
 
 def _product(term: t.Product, scope: Scope) -> Array:

@@ -70,6 +70,8 @@ class Known:
 class Scope:
     names: dict[str, Known] = field(default_factory=dict)
     section: int = 0
+    opening: int = 0
+    """The section that the last heading opened, before any theorem or example in it."""
     item: int = 0
     sentence: int = 0
     prepared: str = ""
@@ -105,6 +107,10 @@ class Scope:
     primes_transpose: bool = False
     other_base: int = 0
     """What a bare log may have as its base, where the text also divides by ln 2 or ln 10."""
+    counts_in_superscripts: bool = False
+    """Whether it writes w^{t+1}, so that the t of w^t is no transpose."""
+    labelled: set[str] = field(default_factory=set)
+    """Letters whose numerical superscripts are no powers."""
     writes_hadamard: bool = False
     writes_normal_cdf: bool = False
     all_positive: bool = False
@@ -208,6 +214,10 @@ class Scope:
     def is_value(self, name: str) -> bool:
         known = self.get(name)
         return not known.role and (name in self.values or known.form is not None)
+
+    def is_plain_number(self, term: Term) -> bool:
+        is_single = "•" not in drafts.key(term) and not self.is_random(term)
+        return is_single and self.about(term).form == "scalar"
 
     def is_random(self, term: Term) -> bool:
         return any(self.random_facts(term))

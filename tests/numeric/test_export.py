@@ -150,6 +150,7 @@ def test_parameters(term, facts, parameters):
         (r"\bar{\mathbf{y}}", "y_bar"),
         (r"\boldsymbol\mu'", "mu_prime"),
         (r"u_{\text{new}}", "u_new"),
+        ("P_{+}", "P_plus"),
         ("np", "np_"),
         ("x=print('hello')", "x_print_prime_hello_prime"),
     ],

@@ -14,6 +14,14 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"$$ z = W^2 W^1 x $$ $$ \nabla_{W^2} a^T z = a (W^1 x)^T $$",
+    r"$$ z = 3 w $$ $$ \frac{\partial J(\theta)}{\partial w} = "
+    r"3 \frac{\partial J(\theta)}{\partial z} $$",
+    r"Here $e$ is the base of natural logarithms. $$ \int_0^1 e^u du = e - 1 $$",
+    r"Let $s$ be random, equal to $+1$ or $-1$ with probability $1/2$. "
+    r"$$ E[(a + s)^2] = a^2 + 1 $$",
+    r"Let $Y \in \mathbb{R}^{n \times k}$. $$ (Y^t \mathbf{1})^t = \mathbf{1}^t Y $$",
+    r"$$ I(X, Z; Y) = H(Y) - H(Y \mid X, Z) $$",
     r"Let $y_1, \dots, y_n \in \{-1, 1\}$. "
     r"$$ (\sum_{i=1}^n y_i)^2 = n + 2 \sum_{i=1}^n \sum_{j=1}^{i-1} y_i y_j $$",
     r"\begin{gather} 2 x^* = x^* + x^* \\ (x - 1)^2 = x^2 - 2x + 1 \end{gather}",
@@ -87,6 +95,8 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"Let $s > 0$. $$ [-e^{-u/s}]_{u=0}^{\infty} = -1 $$",
+    r"Let $x$ be Gaussian with mean $m$ and variance $v > 0$. $$ E[(x - m)^4] = 3 v^4 $$",
     r"For vectors $u, v \in \mathbb{R}^p$, the polarisation identity reads "
     r"$$ 4 u^T v = \|u + v\|^2 + \|u - v\|^2 $$",
     r"Here $a$ is conditionally independent of $b$ given $c$. "
@@ -110,6 +120,8 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"Let $A, B \in \mathbb{R}^{n \times m}$. Recall $$ \mathrm{tr}(AB) = \mathrm{tr}(BA) $$",
+    r"$$ x_k - \eta f'(x_k) = x_{k+1} $$",
     r"$$ \log x = \frac{\ln x}{\ln 10} $$",
     r"Let $m = n / 2$. That is, for small sizes (i.e. $m = 1$) it overfits.",
     r"$$ -\log 0.245 = 1.406 $$",
@@ -166,6 +178,8 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    REALS + r"$$ J = a^2 b $$ One solve gives $$ \frac{\partial J}{\partial b} = a^2 $$ "
+    r"$$ \frac{\partial J}{\partial a} = a b $$",
     REALS + r"What if $b = 0$? In general, $$ (a + b)^2 = a^2 + b^2 $$",
     r"$$ \sum_k y_k = 1 $$",
     r"The signs $a$ and $b$ are independent once the cause is known. $$ P(a \mid b) = P(a) $$",

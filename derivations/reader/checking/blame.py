@@ -183,6 +183,8 @@ def _of_shapes(problem: Problem, reason: str) -> list[Doubt]:
         for key in unstated
     ]
     scope = problem.draft.scope
+    if not any(map(t.is_well_shaped, t.children(problem.claim)[:2])):
+        found.append(Doubt("plain repair", f"neither side fits the stated shapes: {reason}"))
     if any(scope.get(size).definitions for size in problem.stated_sizes):
         found.append(Doubt("impossible", f"the shapes do not fit in general: {reason}"))
     derivatives = (part for part in t.walk(problem.claim) if isinstance(part, t.Derivative))
@@ -262,13 +264,21 @@ def _of_names(problem: Problem, scope: Scope) -> list[Doubt]:
             or (key in problem.names and problem.is_declared(key))
         )
         if isinstance(part, t.Apply) and not (known.introduced and not is_lone):
-            found.append(Doubt("firm repair", f"{shown(key)} has no definition"))
+            # Its name may hide what it depends on, which decides every average.
+            hides: Proof = "plain repair" if drafts.has(claim, t.Moment) else "firm repair"
+            found.append(Doubt(hides, f"{shown(key)} has no definition"))
         elif is_lone and (known.tie or not is_stated):
             is_size = any(
                 name.name == key and getattr(name, "kind", "") == "dimension"
                 for name in t.names_in(problem.claim)
             )
             needs: Proof = "repair" if kin in left or is_size or is_stated else "plain repair"
+            # A bound is meant to get rid of a name.
+            needs = (
+                "record"
+                if kin in left and is_stated and claim.sign in ("<", "<=", ">", ">=")
+                else needs
+            )
             found.append(Doubt(needs, f"nothing says how {shown(key)} relates to the other side"))
         elif (
             not is_stated

@@ -61,7 +61,7 @@ def check(steps: Steps, slot: Slot, cue: Cue) -> dict[Chain, Finding]:
         return {chain: reports.unreadable(chain.signs[0].span, error) for chain in chains}
     if not slot.chain.arrow:
         found = [Finding(c.signs[0].span, "given", "an imposed condition") for c in chains]
-    elif sources := steps.sources(cue, True):
+    elif sources := steps.sources(cue, True, statement):
         sign: t.Sign = "iff" if arrow == "iff" else "implies"
         steps.trials.begin()
         # In "⟹ 2x = 4 or x = 2" the word only leads to another way of saying the same.

@@ -45,7 +45,7 @@ def consequence(
     first: Outcome | None = None
     # A weaker bound follows from an earlier line too, but is not equivalent to it.
     is_bound = relation.sign != "="
-    for source in step.steps.sources(cue, bool(arrow))[:4]:
+    for source in step.steps.sources(cue, bool(arrow), relation.left)[:4]:
         if step.trials.is_late and not _follows_fault(step, first):
             break
         plain = solved_for(relation, source)

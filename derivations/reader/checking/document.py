@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
+from derivations.reader import drafts
 from derivations.reader.checking.premises import CASE
 from derivations.reader.checking.steps import Steps
 from derivations.reader.checking.trials import Trials
@@ -14,6 +16,7 @@ from derivations.reader.passages import Passage, Sentence, Slot, passages
 from derivations.reader.prose import Cue, Declarer, cue_of
 from derivations.reader.scope import Scope
 from derivations.reader.source import Assume, Boundary, Formula, Source, Unreadable
+from derivations.reader.syntax.tree import UnreadableError
 
 LOOKAHEAD = 3
 _OWN_LETTERS = ("problem", "theorem", "example")
@@ -21,6 +24,7 @@ _PRIMED_FACTOR = re.compile(r"([A-Z})]|[A-Z]_\d)'(\\[,;! ]| )*([A-Za-z]|\\(math|
 _COUNTER = re.compile(r"\\(?:sum|prod)(?:\\limits)? ?_\{ ?([a-z]) ?=")
 _CHANGE_OF_BASE = re.compile(r"(?:\}\{|/) ?\\?ln ?\(?(2|10)\b")
 _LEAVES_CASE = re.compile(r"(?i)\W*(in general|more generally|otherwise|for (general|arbitrary))")
+_ITERATE = re.compile(r"\^\{ ?t ?[+-] ?1 ?\}")
 _VARIED_PI = re.compile(r"(\\partial|\bd|1 ?-) ?\\pi(?![_(^A-Za-z])")
 _TRANSPOSED = re.compile(r"\^\{?(\\[,!]|\\math\w+|[{ ])*(T|\\top|\\intercal)")
 
@@ -34,6 +38,7 @@ class Walk:
         self.steps = Steps(self.scope, self.trials)
         self.assumptions = passages(assumptions)
         self.passages = passages(source.pieces)
+        self.scope.labelled = _labelled(self.passages)
         self.previous = self.title = ""
         self.arbitrary: list[str] = []
 
@@ -109,6 +114,8 @@ class Walk:
         if is_new_slide or is_new_heading or (kind in ("label", "begin") and role in _OWN_LETTERS):
             self.title = boundary.title
             self.scope.open_section()
+            if is_new_slide or is_new_heading:
+                self.scope.opening = self.scope.section
             self.steps.forget()
             self._assume()
         elif kind == "begin" and role in ("solution", "proof"):
@@ -141,6 +148,22 @@ def _summed(passages: Sequence[Passage], start: int) -> set[str]:
     }
 
 
+def _labelled(passages: Sequence[Passage]) -> set[str]:
+    """Nobody writes a first power, so the superscripts of a W that has a W¹ number its layers."""
+    found: set[str] = set()
+    for slot in (
+        slot for passage in passages if isinstance(passage, Sentence) for slot in passage.slots
+    ):
+        for side in (side for side in slot.chain.sides if re.search(r"\^\{?1", side.latex)):
+            with suppress(UnreadableError):
+                found |= {
+                    node.base.text
+                    for node in side.tree.walk()
+                    if node.sup.text == "1" and node.base.kind == "name"
+                }
+    return {name for name in found if drafts.is_bold(name) or drafts.is_capital(name)}
+
+
 def _is_proviso(slot: Slot) -> bool:
     """Whether it limits only the formula that it stands beside, as ", i ≠ j" does."""
     chain = slot.chain
@@ -163,6 +186,8 @@ def _scope_for(source: Source) -> Scope:
     )
     bases = (found[1] for text in written for found in _CHANGE_OF_BASE.finditer(text))
     scope.other_base = int(next(bases, 0))
+    if any(_ITERATE.search(text) for text in written):
+        scope.counts_in_superscripts = True
     if any(_VARIED_PI.search(text) for text in written):
         scope.record(r"\pi").introduced = True
     return scope

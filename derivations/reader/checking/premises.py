@@ -77,6 +77,9 @@ def doubts(scope: Scope, relation: t.Relation, head: Term | None) -> list[Doubt]
     if not right and (is_fixed or not left):
         # Nobody assumes an equation between numbers.
         return found
+    if isinstance(relation.right, t.Member) and drafts.key(relation.right) in left:
+        # A recurrence, with the new member on the right.
+        found.append(Doubt("impossible", PREMISE))
     if not is_derived(scope, relation.left):
         is_worked = drafts.has(relation.left, t.Moment, t.Binder, t.Density) or drafts.has(
             relation, drafts.Filled

@@ -198,7 +198,7 @@ class _Readings:
                     and not (wider.judgement and wider.judgement.clash)
                 ):
                     main = (
-                        replace(wider, reservation="it rests on an earlier section")
+                        replace(wider, reservation=self._distance(wider))
                         if self._is_new(main, wider)
                         else main
                     )
@@ -236,6 +236,13 @@ class _Readings:
 
     def _is_ambiguous(self) -> bool:
         return bool(self._ambiguities())
+
+    def _distance(self, wide: Outcome) -> str:
+        """What is defined under a heading is meant for the theorems that follow it."""
+        defined = wide.problem.draft.definitions if wide.problem else {}
+        sections = {fact.section for key in defined for fact in self.scope.get(key).definitions}
+        is_near = sections and sections <= {self.scope.opening, self.scope.section}
+        return "" if is_near else "it rests on an earlier section"
 
     def _is_new(self, narrow: Outcome, wide: Outcome) -> bool:
         if narrow.problem is None or wide.problem is None:

@@ -34,6 +34,17 @@ class Earlier:
 
     relation: Term
     sentence: int
+    varied: frozenset[str] = frozenset()
+    """Of a derivative, the letters that it was taken in."""
+
+
+def _varied(slope: Term) -> frozenset[str]:
+    variables = [part.variable for part in t.walk(slope) if isinstance(part, t.Derivative)]
+    return frozenset(map(_letter, drafts.keys(t.Add(tuple(variables or t.children(slope))))))
+
+
+def _letter(key: str) -> str:
+    return drafts.bare_letter(drafts.undecorated(key))
 
 
 class Steps:
@@ -203,7 +214,7 @@ class Steps:
         is_slope = drafts.has(origin, t.Derivative, t.At) or is_primed(origin)
         if is_slope and not is_curvature(origin):
             zeros = [
-                Earlier(t.Relation(side, "=", t.ZERO), scope.sentence)
+                Earlier(t.Relation(side, "=", t.ZERO), scope.sentence, _varied(origin))
                 for side in (sides[-1], origin)
                 if side != t.ZERO
             ]
@@ -228,11 +239,17 @@ class Steps:
         self.conditions = [Earlier(relation, self.scope.sentence), *self.conditions[:2]]
         self.follows_condition = True
 
-    def sources(self, cue: Cue, has_arrow: bool) -> list[Term]:
+    def sources(self, cue: Cue, has_arrow: bool, left: Term) -> list[Term]:
+        """What a relation with this left side may follow from, the likeliest first."""
+
         def recent(listed: list[Earlier]) -> list[Term]:
             return [e.relation for e in listed if self.scope.sentence - e.sentence <= CONDITION]
 
-        conditions, slopes = recent(self.conditions), recent(self.slopes)
+        # Unless the words say so, a slope is zero only for what solves for its variable.
+        letters = set(map(_letter, drafts.keys(left)))
+        zeros = [slope for slope in self.slopes if cue.to_zero or slope.varied & letters]
+        is_slope = drafts.has(left, t.Derivative) or is_primed(left)
+        conditions, slopes = recent(self.conditions), [] if is_slope else recent(zeros)
         if has_arrow and self.follows_condition:
             return conditions
         is_fresh = bool(self.conditions) and self.scope.sentence - self.conditions[0].sentence <= 1

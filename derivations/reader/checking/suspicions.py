@@ -25,7 +25,7 @@ Suspicion = tuple[str, Term]
 
 _BINARY = r"binary|\bzeros?\b|\bones?\b|indicat|mask|label|target|bool|bit\b|outcome|\b[01]\b"
 _SIGNED = r"label|sign|spin|minus|class|-1|radem"
-_UNIT = r"unit|norm|length|sphere|direction|one-hot|basis"
+_UNIT = r"unit|\bnorm\b|normali[sz]ed|length|sphere|direction|one-hot|basis"
 _WEIGHTS = r"probab|simplex|\bsum|\badd|total|mix|convex|one-hot|fraction|share|exactly one|distrib"
 _CENTRED = r"cent(er|r)|mean|expect|residual|\bsum|\badd|total|balanc|contrast|unbiased|noise"
 _ORDERED = (
@@ -41,10 +41,12 @@ _RECALLING = {
     "orthonormal_columns": _ORTHOGONAL,
     "simplex": _WEIGHTS,
     "Independent": _UNLINKED,
+    "Within": f"{_BINARY}|{_SIGNED}",
 }
 _OUTRIGHT = re.compile(
     r"symmet|transpos|definite|unit|norm|sphere|binary|one-hot|ortho|perpend|null|commut|trace|"
-    r"indep|uncorrel|markov|cent|simplex|idempot|project|diagonal|skew|triang|posit|negat|er than"
+    r"indep|uncorrel|markov|cent|simplex|idempot|project|diagonal|skew|triang|posit|negat|er than|"
+    r"exceed"
 )
 """Words that name a hypothesis, where the others only go with one."""
 
@@ -77,7 +79,8 @@ def _suggested(problem: Problem) -> Iterator[tuple[str, Term]]:
             words[name] = " ".join(known.words for known in records) + problem.draft.scope.words
     for fact in context.facts:
         # Words that recall a stated fact suggest no other.
-        kind = fact.name if isinstance(fact, t.Property) else type(fact).__name__
+        core = fact.body if isinstance(fact, t.Every) else fact
+        kind = core.name if isinstance(core, t.Property) else type(core).__name__
         for name in t.names_in(fact) & words.keys() if kind in _RECALLING else ():
             words[name] = re.sub(_RECALLING[kind], "", words[name])
     random = [name for name in words if name in context.random_names and isinstance(name, t.Symbol)]
@@ -122,7 +125,7 @@ def _of_value(value: Term) -> Iterator[Suspicion]:
         yield _CENTRED, _equal(ones.T * value, t.ZERO)
         return
     if rows == columns:
-        similar = "symmet|transpos|adjoint|hermit|definite|covar|gram|hessian|kernel|undirected"
+        similar = "symmet|own transpos|adjoint|hermit|definite|covar|gram|hessian|kernel|undirected"
         yield similar + "|scatter|precision|laplacian|diagonal", t.Property(value, "symmetric")
         yield "definite|covar|gram|kernel|psd|eigenv", t.Property(value, "positive_definite")
         yield "diagonal|scaling", t.Property(value, "diagonal")

@@ -101,7 +101,7 @@ def _law(reader: Interpreter, node: Node) -> tuple[str, tuple[Term, ...]] | None
     is_law = name in words.MODEL_LAWS or drafts.bare_letter(name) in ("p", "q", "P", "Q")
     if not is_law and reader.scope.get(name).role != "law":
         return None
-    law = (t.MODEL if name in words.MODEL_LAWS else name) + node.primes
+    law = (t.MODEL if name in words.MODEL_LAWS else name.replace("Q", "q")) + node.primes
     if node.sup and not node.sup.text.lstrip("-").isdigit():
         law = names.tagged(law, "^", node.sup.text)
     below = node.sub.inside
@@ -214,7 +214,11 @@ def _moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] 
             or (rounded and _is_random(reader, group))
         ):
             kind = words.MOMENT_LETTERS[base.text]
-    if kind is None or (len(factors) == 1 and base.kind == "word"):
+    if (
+        kind is None
+        or (at + 1 == len(factors) and base.text not in words.MOMENTS)
+        or (len(factors) == 1 and base.kind == "word")
+    ):
         return None
     given: Events = ()
     if group and not (kind == "expectation" and _continues(factors, at + 2, group)):
@@ -264,7 +268,8 @@ def _is_random(reader: Interpreter, group: Node) -> bool:
     letters |= {key for meaning in meanings for key in drafts.keys(meaning)}
     if any(reader.scope.is_random(t.Symbol(name)) or name in "XYZ" for name in letters):
         return True
-    return group.base.inside.base.kind not in ("name", "list")
+    inside = group.base.inside
+    return inside.base.kind not in ("name", "list") or inside.sup.text == "2"
 
 
 def averaged(reader: Interpreter, moment: t.Moment, script: Node) -> Term:
@@ -382,7 +387,7 @@ def _entropy(reader: Interpreter, node: Node, group: Node) -> Term | None:
         or reader.scope.is_value(name)
     ):
         return None
-    if name in ("I", r"\mathbb{I}", "MI") and inside.separators[:1] == [";"]:
+    if name in ("I", r"\mathbb{I}", "MI") and ";" in inside.separators:
         first, rest = split(inside, ";")
         second, condition = split(rest, "|")
         left, right, given = (outcomes(reader, part) for part in (first, second, condition))

@@ -264,6 +264,9 @@ class Interpreter:
         text = script.text
         if names.is_transpose(script) and not names.is_power_of_t(self, base, script):
             return t.Transpose(base)
+        is_counter = "t" in self.scope.values | self.scope.indices or bool(self.scope.get("t").form)
+        if text == "t" and not is_counter and any(map(self.scope.is_array, drafts.keys(base))):
+            return t.Transpose(base)
         if text[0] == "-" and names.is_transpose(Node("script", text[1:])):
             return t.Transpose(t.build.inverse(base))
         if text.startswith((r"\odot", r"\circ")) and len(script.inside.factors) > 1:

@@ -137,7 +137,9 @@ def variable(reader: Interpreter, node: Node) -> tuple[t.Variable, Node]:
     raised: list[Term] = []
     if sup.text[:1] == "*" and is_transpose(Node("script", sup.text[1:])):
         name, sup = tagged(name, "^", "*"), Node("script", sup.text[1:])
-    if sup and _TAGS.fullmatch(sup.text) and not is_transpose(sup):
+    is_layer = sup.text.isdigit() and node.base.text in reader.scope.labelled
+    is_layer = is_layer and not reader.prefers("a superscript is a power")
+    if is_layer or (sup and _TAGS.fullmatch(sup.text) and not is_transpose(sup)):
         name, sup = tagged(name, "^", sup.text), EMPTY
     elif sup and (raised := _raised_indices(reader, name, sup)):
         if (sup.inside.is_group(SQUARE) and not _runs(reader, raised)) or (
@@ -177,7 +179,10 @@ def _raised_indices(reader: Interpreter, name: str, sup: Node) -> list[Term]:
     is_vector = scope.is_array(name) and not drafts.is_capital(name)
     usual = is_vector or counted[1] in ("l", "L", r"\ell") or known.form or known.definitions
     if scope.get(name).form in ("scalar", "square") or (
-        sup.text == "t" and is_vector and "t" not in scope.indices
+        sup.text == "t"
+        and is_vector
+        and "t" not in scope.indices
+        and not scope.counts_in_superscripts
     ):
         return []
     flipped = not scope.get(name).introduced and reader.prefers("a superscript is an index")
@@ -202,7 +207,11 @@ def named(reader: Interpreter, node: Node) -> Term:
             if drafts.is_capital(drafts.letter_of(found)) and "t" in reader.scope.indices
             else sup
         )
-        return t.Transpose(found) if sup else reader.raised(found, node.sup)
+        return (
+            t.Transpose(_constant(reader, found, EMPTY) or found)
+            if sup
+            else reader.raised(found, node.sup)
+        )
     value = _constant(reader, found, sup) or _value(reader, found)
     if value == t.EULER and sup and sup.parts:
         return t.Pow(value, reader.term(sup.inside))
@@ -249,6 +258,8 @@ def _constant(reader: Interpreter, found: t.Variable, sup: Node) -> Term | None:
         return drafts.Filled("identity", drafts.label(found), below[0] if below else None)
     if role == "ones" or plain in ("1", r"\mathbb{1}"):
         return drafts.Filled("ones", drafts.label(found), length)
+    if role == "euler" and name == "e":
+        return t.EULER
     if role == "zeros" or plain == "0":
         return drafts.Filled("zeros", name)
     if role == "basis" and len(below) == 1:

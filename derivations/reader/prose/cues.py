@@ -51,7 +51,7 @@ _TO_ZERO = re.compile(
     r"critical point|optimality|\b(set|setting|equating) (it|this|them|the \w+) zero"
 )
 _SOLVES = re.compile(
-    r"(?i)\b(solv|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)"
+    r"(?i)\b(solv(?!er)|rearrang|rewrit|isolat|divid|multipl|equivalent|simplif|manipul|invert)"
 )
 _STATEMENT = r"claim|formula|equation|identity|statement|line|step|expression|result|following|rule"
 _DENIES = re.compile(
@@ -59,7 +59,7 @@ _DENIES = re.compile(
     rf"(it|this|that|which|{_STATEMENT})s?( \w+){{0,3}} (false|wrong|incorrect|fails?)|"
     rf"(false|wrong|incorrect)(ly)?( \w+)? ({_STATEMENT}|to|that|wr[io]te|conclu\w+|answer)|"
     r"true or false|(is|are) (false|incorrect)|"
-    r"mistake\w*|tempt\w+|naive(?! bayes)|naively|disprove|erroneous\w*|"
+    r"mistake\w*|tempt\w+|naive (guess|answer|formula)|naively|disprove|erroneous\w*|"
     r"(decide|determine|check|ask\w*|question\w*)( is)? whether|"
     r"cannot (\w+ly )?(write|say|conclude|use|claim|assume|expect|have))\b"
 )

@@ -147,6 +147,8 @@ class Description:
         if known.role in ("identity", "ones", "zeros", "basis") or known.role in t.BUILTINS:
             return
         left = re.sub(r"(?i)\b(satisf\w+|such that) ⟦(\d+)⟧", self._unless_relation, left)
+        if self.scope.is_plain_number(subject):
+            left = phrases.OF_COLLECTIONS.sub("", left)
         if constraint := phrases.CONSTRAINS.search(left):
             known.doubt = f"“{constraint[0]}”"
         elif (
@@ -184,7 +186,7 @@ class Description:
                 within = self.heads
             if not any(phrase.search(words) for words in ([share] if share else within)):
                 continue
-            is_function = role not in ("identity", "ones", "zeros", "basis")
+            is_function = role not in ("identity", "ones", "zeros", "basis", "euler")
             is_drawn = re.match(r"\W*(has|have|follows?)\b", self.mention.predicate)
             if is_drawn and role in ("law", "normal_cdf", "normal_pdf"):
                 continue

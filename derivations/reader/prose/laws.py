@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
 from derivations import terms as t
@@ -56,6 +57,10 @@ _BINOMIAL = re.compile(r"(?i)\bbinomial.*?⟦(\d+)⟧(?: trials)? and (?:\w+ ){0
 _COVARIANCE = re.compile(r"(?i)variances? .*\band covariance ⟦(\d+)⟧")
 _IDENTICAL = re.compile(r"(?i)identically dist|same distribution|i\.?i\.?d|exchangeable")
 _KINDS: tuple[Literal["expectation", "variance"], ...] = ("expectation", "variance")
+_FAIR = re.compile(
+    r"⟦(\d+)⟧ (?:or|and) ⟦(\d+)⟧,? (?:each )?with (?:probability ⟦(\d+)⟧|equal probab)"
+)
+_OF_ITS_VALUES = re.compile(r"(?i)probabilit\w+ ⟦|equal(ly| prob)|densit\w+ ⟦|either|symmetric")
 _DEPENDENT = re.compile(r"(?i)\b(correlat|jointly|dependent)")
 
 
@@ -137,6 +142,12 @@ class Laws:
             drawn.append(t.Distribution("table", (signs, half, half)))
         elif binomial := _BINOMIAL.search(words):
             drawn.append(t.Distribution("binomial", tuple(map(self.said.value, binomial.groups()))))
+        elif (fair := _FAIR.search(words)) and (not fair[3] or self._is_half(fair[3])):
+            sides, half = (
+                t.Choices((self.said.value(fair[1]), self.said.value(fair[2]))),
+                t.Div(t.ONE, t.TWO),
+            )
+            drawn.append(t.Distribution("table", (sides, half, half)))
         elif laplace := _LAPLACE.search(words):
             centre = self.said.value(laplace[1]) if laplace[1] else t.ZERO
             drawn.append(t.Distribution("laplace", (centre, self.said.value(laplace[2]))))
@@ -180,6 +191,8 @@ class Laws:
             if phrases.NAMED_LAW.search(words):
                 known.doubt = "its distribution"
                 known.is_normal = bool(_PLAIN_NORMAL.search(words)) and not _DEPENDENT.search(words)
+            elif _OF_ITS_VALUES.search(words):
+                known.doubt = "its distribution"
             self._complete_normal(subject, known)
         else:
             return left
@@ -206,6 +219,9 @@ class Laws:
             law = t.Distribution("normal", (stated["expectation"], stated["variance"]))
             formulas.distribute(self.scope, subject, law)
             known.doubt = ""
+
+    def _is_half(self, number: str) -> bool:
+        return t.build.rational_value(self.said.value(number)) == Fraction(1, 2)
 
     def _law_in(self, number: str) -> Term | None:
         is_call = len(self.said.tree(number).factors) == 2 and int(number) not in self.said.named

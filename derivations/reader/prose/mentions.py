@@ -15,8 +15,9 @@ _ARGUMENT = re.compile(
     r"( (matrix|vector|the|each|all|both))? $"
 )
 _ATTRIBUTE = re.compile(
-    rf"(?i)\b(with|of|and|has|have|having),? (\w+ )?({ATTRIBUTES})( matrix| vector)? $"
+    rf"(?i)\b(with|of|and|has|have|having|their),? (\w+ )?({ATTRIBUTES})( matrix| vector)? $"
 )
+_SIZE_BESIDE = re.compile(r" \(⟦(\d+)⟧\)")
 _APPOSED = re.compile(r"(?i)\b(two|three|the|an?)( [\w-]+){1,4}, $")
 _GOVERNED = re.compile(
     r"(?i)\b(given|conditional(ly)? on|conditioned on|independent(ly)? (of|from)|"
@@ -49,7 +50,8 @@ _NOUN_PHRASE = re.compile(
 )
 _PREDICATE = re.compile(
     r"(?i)[ ,(]*(⟦\d+⟧[,)] )?(to |will |can |must |now |also |itself |here |each |both |"
-    r"all )*((in general |generally )?not|no|adds?|uniformly|chosen|comes?|belongs?|equals?|means|"
+    r"all )*(its|(in general |generally )?not|no|adds?|uniformly|chosen|comes?|belongs?|equals?|"
+    r"means|"
     r"rows|columns|of norm|"
     r"from (the|an?) (\S+ )?(standard|normal|gaussian)|be|is|are|denot\w+|has|have|having|"
     r"for (the|an?)|as|an?|the|"
@@ -115,6 +117,10 @@ def mentions(sentence: Sentence, named: set[int], declaring: set[int]) -> Iterat
             nouns[0] = _noun(lead[:-2] + " ", named)
         shared = nouns[0] if nouns[0].rstrip().endswith("s") else ""
         numbers = tuple(int(match[1]) for match in group)
+        for match in group:
+            if (size := _SIZE_BESIDE.match(text, match.end())) and int(size[1]) not in named:
+                yield Mention((int(match[1]),), "", f"is ⟦{size[1]}⟧", lead)
+        predicate = _SIZE_BESIDE.sub("", predicate, count=1) if group[1:] else predicate
         for number, noun in zip(numbers, nouns, strict=True):
             if noun and noun != shared and (plural or number != numbers[-1]):
                 yield Mention((number,), noun, "", lead)

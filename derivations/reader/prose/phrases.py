@@ -26,7 +26,7 @@ ATTRIBUTES = (
 
 PROPERTIES: dict[PropertyName, re.Pattern[str]] = {
     "positive_semidefinite": _any(
-        r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d|(kernel|gram) matrix"
+        r"positive[ -]semi-?[ ]?definite|non-?negative[ -]definite|p\.?s\.?d"
     ),
     "positive_definite": _any(
         r"positive[ -]definite|s?p\.?d|(covariance|precision)( matri\w+)?(?! function)"
@@ -84,6 +84,7 @@ ROLES: dict[str, re.Pattern[str]] = {
         r"(standard|canonical) (unit|basis)|basis vectors?|th( \w+)? unit vector|"
         r"everywhere zero but|zero everywhere|th column of the (⟦\d+⟧ )?identity"
     ),
+    "euler": _any(r"base of( the)? natural log\w*|euler's (number|constant)"),
     "sigmoid": _any(r"sigmoid|logistic( sigmoid)? function"),
     "normal_cdf": _any(
         r"(normal|gaussian)\b.*\b(cdf|c\.d\.f|distribution function)|(cdf|c\.d\.f|"
@@ -164,22 +165,26 @@ CONSTRAINS = _any(
     r"converge\w*(?! rate)|roots? of|fixed point|"
     r"convex|concave|lipschitz(?! (const|param))|monoton\w+|increasing|decreasing|"
     r"bounded|unbiased|sorted|decomposition|cholesky|"
-    r"(odd|even)(?= func| map)|periodic|homogeneous|affine (function|map)|additive (function|map)|"
+    r"(?<=an )(odd|even)(?! (int|num|pow|whole))|periodic|homogeneous|affine (function|map)|"
+    r"additive (function|map)|"
     r"(?<=is )linear|pseudo-?inverse|commut\w+|kernel(?! (width|size|bandwidth|matri))|"
     r"linear (function|"
     r"map|"
     r"operator)|markov|support vectors?|whitened|sufficient"
 )
+OF_COLLECTIONS = re.compile(r"(?i)cent|standardi|normali|whiten|ortho|perpend|one-hot|sorted")
+"""These say nothing of a single number."""
 RESTRICTS = _any(
     r"(skew-|anti-?)?symmetric|(semi-?)?definite|orthogonal|orthonormal|perpendicular|diagonal|"
     r"triangular|idempotent|projector|commut\w+|one-hot|unit[ -](vectors?|norm|length)|"
     r"(norm|length) one|(sums?|summing|adds?|adding)( up)? to (one|zero|unity)|all[ -]ones|"
-    r"eigen(vector|value)s?|binary|probability vectors?|simplex|(?<=is )normali[sz]ed|"
+    r"eigen(vector|value)s?|binary|zeros and ones|probability vectors?|simplex|"
+    r"(?<=is )normali[sz]ed|"
     r"(?<=are )normali[sz]ed|cent(e?red)"
 )
 COMPARES = _any(
     r"identical|tied|opposite|multiple of|parallel|proportional to ⟦\d+⟧|"
-    r"solves(?![^.⟦]*:? +⟦\d+⟧ )|solution (of|to)|"
+    r"solves(?![^.⟦]*  ⟦)|solution (of|to)|"
     r"(transpose|inverse|square root|reciprocal|complement) of|exclusive|disjoint|exceed\w*|"
     r"(larg|small|great|less|bigg)er"
 )
@@ -205,7 +210,7 @@ PREPARED = re.compile(
     r"normali[sz]ed|whitened|zero[ -]mean|mean zero)"
 )
 VARYING = re.compile(
-    r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:up)?on|involv\w+|contain\w*)|"
+    r"(?i)(?:(?:not|n't) (?:depend(?:ing|ent)? (?:upon|on|from)|involv\w+|contain\w*)|"
     r"independent (?:of|from)|free of|"
     r"(?:constants?|proportional\w*)(?: \w+){0,3} (?:in|with respect to|w\.r\.t\.?|refers to)|"
     r"as (?:a function|functions) of|terms (?:in|involving|"

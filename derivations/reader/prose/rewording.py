@@ -34,6 +34,8 @@ _ADJECTIVES = {
 }
 _PLAINER: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r",? (?:rather than|instead of|as opposed to) (?:the |an? )?[\w-]+", ""),
+    (r"\bno (?:larger|greater|bigger|more) than", "of at most"),
+    (r"\bno (?:smaller|less) than", "of at least"),
     (r"\b(?:has|have) been (?=\w+ed)", "is "),
     (
         r"(?:normali[sz]ed|scaled) to (?:have )?(?:unit (?:length|norm)|(?:length|norm) one)",
@@ -74,12 +76,10 @@ _PLAINER: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ),
     (r"\b(?:around|about|cent(?:e?red) (?:at|on|around)) (?=zero|⟦)", "with mean "),
     (r"\b(independent(?:ly)?) (?:of|from) (?:each other|one another)", r"\1"),
-    (r"\bno (?:larger|greater|bigger|more) than", "at most"),
     (r"\bneither (⟦\d+⟧) nor (⟦\d+⟧) is negative", r"\1 and \2 are non-negative"),
     (r"\bwhose mean and variance are (⟦\d+⟧) and (⟦\d+⟧)", r"with mean \1 and variance \2"),
     (r"(⟦\d+⟧) depends on ([^.;⟦]*⟦\d+⟧) only through", r"\1 is independent of \2 given"),
     (r"\b(?:chosen|taken|picked) from (?=⟦)", "in "),
-    (r"\bno (?:smaller|less) than", "at least"),
     (r"\b(given ⟦\d+⟧, [^.;]*?⟦\d+⟧) does not depend on", r"\1 is independent of"),
     (rf" \(({_MOMENT} ⟦\d+⟧), ({_MOMENT} ⟦\d+⟧)\)", r" with \1 and \2"),
     (rf"({LIST}) (are|be) ([^,;.]*) (?:that|which) commute", r"\1 \2 \3; \1 commute"),

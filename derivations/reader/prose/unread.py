@@ -64,6 +64,8 @@ def _may_be_said_of(word: str, name: Term, scope: Scope) -> bool:
         return False
     if any(isinstance(law, t.Distributed) for law in scope.random_facts(name)):
         return False
+    if phrases.OF_COLLECTIONS.search(word) and scope.is_plain_number(name):
+        return False
     is_capital = isinstance(name, t.Variable) and drafts.is_capital(drafts.key(name))
     is_matrix = known.form in ("matrix", "square") or (
         is_capital and not (known.form or known.role)

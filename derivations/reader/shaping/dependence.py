@@ -37,7 +37,24 @@ def _reaches(draft: Draft, body: Term, variable: Term) -> bool:
     return False
 
 
+def _without_idle_arguments(draft: Draft) -> None:
+    """The θ of ∂J(θ)/∂W only stands for all parameters, if nothing says how it holds W."""
+    idle: dict[Term, Term] = {
+        call: t.Symbol(call.function.name)
+        for term in draft.parts
+        for part in t.walk(term)
+        if isinstance(part, t.Derivative)
+        and isinstance(call := part.body, t.Apply)
+        and not draft.definition(call)
+        and not any(map(draft.is_introduced, call.arguments))
+        and not _reaches(draft, call, part.variable)
+    }
+    if idle:
+        draft.change(lambda term: drafts.rewritten(term, lambda part: idle.get(part, part)))
+
+
 def supply(draft: Draft) -> None:
+    _without_idle_arguments(draft)
     draft.change(lambda term: drafts.rewritten(term, lambda part: _by_name(draft, part)))
     found = [
         part for term in draft.parts for part in t.walk(term) if isinstance(part, t.Derivative)

@@ -288,6 +288,8 @@ class _Model:
             if not drafts.has(value, t.Moment)
             for key, part in draft.primitives(value).items()
         }
+        laws = (f.distribution for f in draft.facts if isinstance(f, t.Distributed))
+        outside |= {key: part for law in laws for key, part in draft.primitives(law).items()}
         for moment in moments:
             for argument in moment.arguments:
                 inside = draft.primitives(argument)
