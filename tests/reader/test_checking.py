@@ -14,6 +14,14 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"Let $s \sim \mathrm{Unif}\{-1, 1\}$. $$ E[s^2] = 1 $$",
+    r"Let $s \sim \mathcal{U}(\{-1, 1\})$. $$ E[s^2] = 1 $$",
+    r"Let $s$ be uniform on $\{0, 1, 5\}$. $$ E[s] = 2 $$",
+    r"Let $s$ be uniform on $[-1, 1]$. $$ E[s^2] = 1/3 $$",
+    r"$$ \int_0^1 \frac{2x \, \mathrm{d}x}{1 + x^2} + 1 = \ln 2 + 1 $$",
+    r"Let $x, y \in \mathbb{R}^n$; a prime denotes the transpose. $$ (x y')' = y x' $$",
+    r"Let $r_1, \ldots, r_T$ be positive. "
+    r"$$ \frac{1}{r_1} + \sum_{t=2}^T (\frac{1}{r_t} - \frac{1}{r_{t-1}}) = \frac{1}{r_T} $$",
     r"$$ z = W^2 W^1 x $$ $$ \nabla_{W^2} a^T z = a (W^1 x)^T $$",
     r"$$ z = 3 w $$ $$ \frac{\partial J(\theta)}{\partial w} = "
     r"3 \frac{\partial J(\theta)}{\partial z} $$",
@@ -95,6 +103,8 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"Let $s$ be uniform on $\{-1, 1\}$. $$ E[s^2] = 1/3 $$",
+    r"Let $a > 0$. $$ \int_0^\infty \frac{dx}{a^2 + x^2} = \frac{\pi}{a} $$",
     r"Let $s > 0$. $$ [-e^{-u/s}]_{u=0}^{\infty} = -1 $$",
     r"Let $x$ be Gaussian with mean $m$ and variance $v > 0$. $$ E[(x - m)^4] = 3 v^4 $$",
     r"For vectors $u, v \in \mathbb{R}^p$, the polarisation identity reads "
@@ -120,6 +130,10 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"Let $s \sim U\{1, 6\}$. $$ E[s^2] = 91/6 $$",
+    r"Let $m$ be real, $s > 0$ and $F = m^2 s + s^2 - \ln s$. "
+    r"$$ \frac{\partial F}{\partial s} = m^2 + 2 s - 1/s $$ "
+    r"The best mean is the origin. There the optimal width solves $$ 2 s = 1/s $$",
     r"Let $A, B \in \mathbb{R}^{n \times m}$. Recall $$ \mathrm{tr}(AB) = \mathrm{tr}(BA) $$",
     r"$$ x_k - \eta f'(x_k) = x_{k+1} $$",
     r"$$ \log x = \frac{\ln x}{\ln 10} $$",
@@ -178,6 +192,31 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    *(
+        rf"Let $A$ be an $n \times n$ matrix. {words} Then $$ \nabla_x x^T A x = 2 A x $$"
+        for words in (
+            "We do not assume that $A$ is symmetric.",
+            "The matrix $A$ comes from a graph, so we don't require it to be symmetric.",
+            "There is no reason for $A$ to be symmetric.",
+            "It is not known whether $A$ is symmetric.",
+            "Do not suppose $A$ symmetric.",
+            "We drop the assumption that $A$ is symmetric.",
+            "We never assume that $$ A = A^T . $$",
+            "$A$ is not guaranteed to be symmetric.",
+            "$A$ isn't symmetric.",
+            "$A$ is almost symmetric.",
+            "$B$, but not $A$, is symmetric.",
+            "$B$ is symmetric, unlike $A$.",
+            "Check whether $A$ is symmetric.",
+            "Symmetry of $A$ is not assumed.",
+            "The lack of symmetry of $A$ matters.",
+            "$A$ is not, in general, symmetric.",
+            "$A$ is not diagonal, orthogonal or symmetric.",
+            "$A$ is symmetric only in special cases.",
+        )
+    ),
+    r"Let $x$ be real. We cannot assume that $x > 0$. $$ \sqrt{x^2} = x $$",
+    r"We do not assume that $X$ and $Y$ are independent. $$ E[XY] = E[X] E[Y] $$",
     REALS + r"$$ J = a^2 b $$ One solve gives $$ \frac{\partial J}{\partial b} = a^2 $$ "
     r"$$ \frac{\partial J}{\partial a} = a b $$",
     REALS + r"What if $b = 0$? In general, $$ (a + b)^2 = a^2 + b^2 $$",

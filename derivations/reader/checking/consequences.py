@@ -43,6 +43,7 @@ def consequence(
     ):
         return None
     first: Outcome | None = None
+    loses_names = False
     # A weaker bound follows from an earlier line too, but is not equivalent to it.
     is_bound = relation.sign != "="
     for source in step.steps.sources(cue, bool(arrow), relation.left)[:4]:
@@ -66,6 +67,7 @@ def consequence(
         if not outcome.refuted and outcome.error is None:
             first = outcome if first is None or _follows_fault(step, first) else first
             break
+        loses_names = loses_names if first else mine < theirs and not arrow
         first = first or (
             outcome
             if mine <= theirs | step.scope.dimensions | step.scope.indices or arrow
@@ -85,9 +87,10 @@ def consequence(
     if not is_explicit and (alone is not None or cue.mood != "concludes"):
         return None
     is_opening = step.slot.following is not None and step.slot.following.chain.arrow == "iff"
+    # Where a name has gone, the text may have given it a value in words.
     doubts = (
         []
-        if is_explicit and (arrow or (step.slot.display and not is_opening))
+        if is_explicit and (arrow or (step.slot.display and not is_opening and not loses_names))
         else [Doubt("repair", "it does not follow from the last equation alone")]
     )
     result = step.trials.settle(first, step.sign, cue, doubts, True, None)

@@ -15,12 +15,16 @@ from derivations.reader.findings import Finding
 from derivations.reader.passages import Passage, Sentence, Slot, passages
 from derivations.reader.prose import Cue, Declarer, cue_of
 from derivations.reader.scope import Scope
-from derivations.reader.source import Assume, Boundary, Formula, Source, Unreadable
+from derivations.reader.source import Assume, Boundary, Formula, Prose, Source, Unreadable
 from derivations.reader.syntax.tree import UnreadableError
 
 LOOKAHEAD = 3
 _OWN_LETTERS = ("problem", "theorem", "example")
 _PRIMED_FACTOR = re.compile(r"([A-Z})]|[A-Z]_\d)'(\\[,;! ]| )*([A-Za-z]|\\(math|bold|bm|beta|hat))")
+_PRIMES_TRANSPOSE = re.compile(
+    r"(?i)\bprimes? (is|are|denot\w+|marks?|means?|stands? for|indicates?|for) (an? |the )?transpos"
+    r"|\btranspos\w+ (is|are) (\w+ ){1,2}(by|with) (an? )?prime"
+)
 _COUNTER = re.compile(r"\\(?:sum|prod)(?:\\limits)? ?_\{ ?([a-z]) ?=")
 _CHANGE_OF_BASE = re.compile(r"(?:\}\{|/) ?\\?ln ?\(?(2|10)\b")
 _LEAVES_CASE = re.compile(r"(?i)\W*(in general|more generally|otherwise|for (general|arbitrary))")
@@ -177,8 +181,12 @@ def _scope_for(source: Source) -> Scope:
     """A scope that knows the habits of the whole document."""
     written = [piece.latex for piece in source.pieces if isinstance(piece, Formula)]
     primed = sum(len(_PRIMED_FACTOR.findall(text)) for text in written)
+    is_announced = any(
+        isinstance(piece, Prose) and _PRIMES_TRANSPOSE.search(piece.text) for piece in source.pieces
+    )
     scope = Scope(
-        primes_transpose=primed > 1 and not any(_TRANSPOSED.search(text) for text in written),
+        primes_transpose=is_announced
+        or (primed > 1 and not any(_TRANSPOSED.search(text) for text in written)),
         writes_normal_cdf=any(
             re.search(r"\\Phi ?(\\left|\\[bB]ig+l?)?\(", text) for text in written
         ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -256,12 +257,29 @@ def _differentials(factors: Factors) -> list[int]:
     ]
 
 
+def _with_differential_lowered(factors: list[Node]) -> list[Node]:
+    """The dx of ∫ dx / f, moved from the numerator to its usual place."""
+    for at, factor in enumerate(factors):
+        if _differentials(factors[: at + 1]) or is_integral([factor]):
+            break
+        if factor.kind != "frac" or _differentials(factor.parts[1].factors):
+            continue
+        top = factor.parts[0].factors
+        if _differentials(top) == [len(top) - 2]:
+            left = product_of(top[:-2]) if top[:-2] else Node("number", "1")
+            lowered = replace(factor, parts=(left, factor.parts[1]))
+            return [*factors[:at], lowered, *top[-2:], *factors[at + 1 :]]
+    return factors
+
+
 def _integral(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]:
     signs = [factors[at]] * (2 if factors[at].base.text == r"\iint" else 1)
     rest = list(factors[at + 1 :])
     if rest and rest[0].is_group(INVISIBLE) and not _differentials(rest):
         rest[:1] = rest[0].inside.factors
     unread = len(factors) - len(rest)
+    lowered = _with_differential_lowered(rest)
+    unread, rest = unread + len(rest) - len(lowered), lowered
     places, owed = [], len(signs)
     for place, factor in enumerate(rest):
         owed += is_integral([factor])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
@@ -21,6 +22,7 @@ from derivations.reader.syntax.tree import (
     UnreadableError,
 )
 from derivations.terms import Term
+from derivations.terms.probability import DistributionName
 
 if TYPE_CHECKING:
     from derivations.reader.meaning.interpreter import Factors, Interpreter
@@ -58,11 +60,13 @@ def _list(items: tuple[Node, ...], separators: list[str]) -> Node:
     return items[0] if len(items) == 1 else Node("list", " ".join(separators), items)
 
 
+def _named(base: Node) -> DistributionName | None:
+    is_cased = base.kind != "word" or base.text in words.DISTRIBUTIONS
+    return words.DISTRIBUTIONS.get(base.text if is_cased else base.text.lower())
+
+
 def distribution(reader: Interpreter, node: Node, parameters: Factors) -> t.Distribution | None:
-    base = node.base
-    name = words.DISTRIBUTIONS.get(base.text)
-    if base.kind == "word":
-        name = name or words.DISTRIBUTIONS.get(base.text.lower())
+    name = _named(node.base)
     if name is None or len(parameters) != words.PARAMETER_COUNTS.get(name, 1):
         return None
     if name in ("gamma", "exponential") and "rate" not in reader.scope.talk:
@@ -71,6 +75,19 @@ def distribution(reader: Interpreter, node: Node, parameters: Factors) -> t.Dist
     if name == "normal" and _is_deviation(reader, values[1]):
         values = (values[0], t.Pow(values[1], t.TWO))
     return t.Distribution(name, values)
+
+
+def uniform_on(reader: Interpreter, values: Node) -> t.Distribution | None:
+    """On an interval, or on the numbers that braces list."""
+    items = values.inside.items
+    if not values.is_group(r"\{ \}"):
+        is_interval = len(items) == 2
+        return t.Distribution("uniform", tuple(map(reader.term, items))) if is_interval else None
+    if len(items) < 2 or any(part.kind == "dots" for part in values.walk()):
+        return None
+    share = t.Div(t.ONE, t.Number(Fraction(len(items))))
+    listed = t.Choices(tuple(map(reader.term, items)))
+    return t.Distribution("table", (listed, *[share] * len(items)))
 
 
 def _is_deviation(reader: Interpreter, spread: Term) -> bool:
@@ -86,6 +103,13 @@ def _density(reader: Interpreter, node: Node, group: Node) -> Term | None:
         return None
     if node.base.text in ("N", "U") and len(inside.items) < 2:
         return None
+    listed = next((part for part in (group, inside) if part.is_group(r"\{ \}")), None)
+    if listed and _named(node.base) == "uniform":
+        if len(listed.inside.items) == 2 and any(
+            part.kind in ("name", "number") and part.text not in "01" for part in listed.walk()
+        ):
+            reader.guess("the uniform distribution takes the two listed values, and none between")
+        return uniform_on(reader, listed)
     point, parameters = split(inside, "|", ";", ",")
     if found := distribution(reader, node, parameters.items):
         return t.Density(found, reader.term(point))

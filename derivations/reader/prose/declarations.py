@@ -10,6 +10,7 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.passages import SLOT, Sentence, Slot
 from derivations.reader.prose import formulas, phrases, unread
+from derivations.reader.prose.denials import affirmed
 from derivations.reader.prose.descriptions import Description
 from derivations.reader.prose.mentions import Mention, mentions, spoken_of
 from derivations.reader.prose.relations import Relations
@@ -58,7 +59,11 @@ class Declarer:
         scope, done = self.scope, set()
         scope.added.clear()
         named: dict[int, list[Term]] = {}
+        sentence = affirmed(sentence)
         for number, slot in enumerate(sentence.slots):
+            if f"⟦{number}⟧" not in sentence.text:
+                done.add(number)
+                continue
             with suppress(UnreadableError):
                 if slot.chain.signs and formulas.declare(
                     scope, slot.chain, self._law_after(sentence, number)

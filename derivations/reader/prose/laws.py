@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning import Interpreter
+from derivations.reader.meaning.chances import uniform_on
 from derivations.reader.passages import SLOT
 from derivations.reader.prose import formulas, phrases
 from derivations.reader.prose.phrases import LIST
@@ -129,10 +130,10 @@ class Laws:
             drawn.append(
                 t.Distribution("beta" if pair[1].lower() == "beta" else "gamma", (first, second))
             )
-        elif (uniform := _UNIFORM.search(words)) and len(
-            ends := self.said.tree(uniform[1]).inside.items
-        ) == 2:
-            drawn.append(t.Distribution("uniform", tuple(map(Interpreter(scope).term, ends))))
+        elif (uniform := _UNIFORM.search(words)) and (
+            even := uniform_on(Interpreter(scope), self.said.tree(uniform[1]))
+        ):
+            drawn.append(even)
         elif ends_found := _BETWEEN.search(words):
             drawn.append(
                 t.Distribution("uniform", tuple(map(self.said.value, ends_found.groups())))

@@ -144,9 +144,10 @@ STATES_INDEPENDENCE = re.compile(
 UNCORRELATED = _any(r"uncorrelated")
 NEGATED = re.compile(
     r"(?i)\b(not|no longer|far from|no|neither|nor|never|without|n't)\b( (necessarily|assumed?|"
-    r"assuming|required?|need|to|be|have|an?|even|it|is))*"
-    r" (positive[ -]\w+|[\w-]+)|\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|"
-    r"in general dependent"
+    r"assuming|required?|guaranteed|known|supposed|taken|always|close|need|to|be|have|an?|even|it|"
+    r"is))*"
+    r" (positive[ -]\w+|[\w-]+)((, [\w-]+)*,? or (positive[ -]\w+|[\w-]+))?|"
+    r"\bnon-?(symmetric|square|diagonal|orthogonal|gaussian)|in general dependent"
 )
 OTHER_THING = re.compile(
     r"(?i)\b(of|for|to|from|in|on) (an?|the|its|each|this|that) (?!(standard )?(normal|"

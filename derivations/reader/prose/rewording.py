@@ -32,8 +32,18 @@ _ADJECTIVES = {
     "semidefiniteness": "semidefinite",
     "idempotence": "idempotent",
 }
+_PROPERTY = r"(?:symmetric|orthogonal|orthonormal|diagonal|independent|uncorrelated)"
 _PLAINER: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r",? (?:rather than|instead of|as opposed to) (?:the |an? )?[\w-]+", ""),
+    (r"\b(is|are|need|does|do)n['’]t\b", r"\1 not"),
+    (
+        rf"\b(?:almost|nearly|possibly|rarely|seldom|sometimes|often|can be|could be) {_PROPERTY}|"
+        rf"(?<=a ){_PROPERTY}(?= part)|"
+        rf"{_PROPERTY} only (?:in (?:special|some|rare)|if|when)[^,;.]*|"
+        rf"{_PROPERTY}(?=, but (?:it is|they are) not\W*$)",
+        "arbitrary",
+    ),
+    (r"\bnot,? (?:in general|generally|usually),?", "not"),
     (r"\bno (?:larger|greater|bigger|more) than", "of at most"),
     (r"\bno (?:smaller|less) than", "of at least"),
     (r"\b(?:has|have) been (?=\w+ed)", "is "),

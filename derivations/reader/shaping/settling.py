@@ -299,9 +299,24 @@ class _Settler:
                 from_zero = index == t.ZERO or any(
                     starts.get(p) == 0 for p in t.walk(index) if isinstance(p, t.Symbol)
                 )
-                below = max(below, from_zero + reach * drafts.has(index, t.Neg))
+                back = reach * drafts.has(index, t.Neg)
+                if back:
+                    back = max(0, back - self._head_start(member, index))
+                below = max(below, from_zero + back)
                 above = max(above, reach if isinstance(index, t.Add) else 0)
         return min(below, 4), min(above, 4)
+
+    def _head_start(self, member: Term, index: Term) -> int:
+        """A sum from t = 2 leaves room for x_{t−1}."""
+        starts = (
+            t.build.rational_value(binder.domain.lower) or 0
+            for binder in self.priors.everything
+            if isinstance(binder, t.Binder)
+            and isinstance(binder.domain, t.Range)
+            and binder.variable in t.children(index)[:1]
+            and member in t.walk(binder.body)
+        )
+        return max(0, int(min(starts, default=0)) - 1)
 
     def _apply(self, call: t.Apply) -> Term:
         key, inference = call.function.name, self.inference
