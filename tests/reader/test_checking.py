@@ -103,6 +103,8 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"\section{Problem 1} Let $p, q$ be real numbers. \subsection{(b) A threshold} "
+    r"$$ p q^2 \geq 1 - p \iff p (q^2 - 1) \geq 1 $$",
     r"Let $s$ be uniform on $\{-1, 1\}$. $$ E[s^2] = 1/3 $$",
     r"Let $a > 0$. $$ \int_0^\infty \frac{dx}{a^2 + x^2} = \frac{\pi}{a} $$",
     r"Let $s > 0$. $$ [-e^{-u/s}]_{u=0}^{\infty} = -1 $$",

@@ -25,6 +25,7 @@ _PRIMES_TRANSPOSE = re.compile(
     r"(?i)\bprimes? (is|are|denot\w+|marks?|means?|stands? for|indicates?|for) (an? |the )?transpos"
     r"|\btranspos\w+ (is|are) (\w+ ){1,2}(by|with) (an? )?prime"
 )
+_PART = re.compile(r"(Part )?\(?[a-h]\)")
 _COUNTER = re.compile(r"\\(?:sum|prod)(?:\\limits)? ?_\{ ?([a-z]) ?=")
 _CHANGE_OF_BASE = re.compile(r"(?:\}\{|/) ?\\?ln ?\(?(2|10)\b")
 _LEAVES_CASE = re.compile(r"(?i)\W*(in general|more generally|otherwise|for (general|arbitrary))")
@@ -44,6 +45,7 @@ class Walk:
         self.passages = passages(source.pieces)
         self.scope.labelled = _labelled(self.passages)
         self.previous = self.title = ""
+        self.awaits_statement = False
         self.arbitrary: list[str] = []
 
     def findings(self) -> Iterator[Finding]:
@@ -115,7 +117,16 @@ class Walk:
         is_new_heading = (
             kind == "heading" and role not in ("solution", "proof") and boundary.title != self.title
         )
-        if is_new_slide or is_new_heading or (kind in ("label", "begin") and role in _OWN_LETTERS):
+        is_part = is_new_heading and bool(_PART.match(boundary.title))
+        is_statement = self.awaits_statement and (kind, role) == ("begin", "problem")
+        self.awaits_statement = is_part or (is_new_heading and role == "problem")
+        if is_part or is_statement:
+            # A problem's statement and its parts share one setting.
+            self.scope.item += 1
+            self.steps.forget()
+        elif (
+            is_new_slide or is_new_heading or (kind in ("label", "begin") and role in _OWN_LETTERS)
+        ):
             self.title = boundary.title
             self.scope.open_section()
             if is_new_slide or is_new_heading:
