@@ -11,8 +11,8 @@ import numpy as np
 from derivations import terms as t
 from derivations.numeric import distributions, domains, quadrature
 from derivations.numeric.arithmetic import Array, rough
-from derivations.numeric.model import name_of
 from derivations.numeric.quadrature import Integrand
+from derivations.numeric.reads import name_of
 from derivations.numeric.scope import Scope, Undecidable
 
 _ARGUMENT = t.Symbol("#argument")

@@ -12,8 +12,8 @@ import numpy as np
 from derivations import terms as t
 from derivations.numeric import facts
 from derivations.numeric.arithmetic import Array, rough, transposed
-from derivations.numeric.model import name_of, outcome_of
 from derivations.numeric.queries import STAND_IN, Query, constant
+from derivations.numeric.reads import name_of, outcome_of
 from derivations.numeric.scope import Scope, Undecidable
 from derivations.numeric.summation import total, weight
 
@@ -27,7 +27,7 @@ def _for_each_index(rule: Callable[[Node, Scope, bool], Array], term: Node, scop
         return rule(term, scope, True)
     indices = {i for p in facts.parts_of(term) if isinstance(p, t.Member) for i in t.names_in(p)}
     symbols = (
-        r for r in model.reads(term) if isinstance(r, t.Symbol) and r not in model.random_names
+        r for r in model.reads.of(term) if isinstance(r, t.Symbol) and r not in model.random_names
     )
     for index in facts.in_order(s for s in symbols if s.kind == "index" or s in indices):
         assert isinstance(index, t.Symbol)

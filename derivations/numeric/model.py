@@ -6,16 +6,15 @@ A variable of no named distribution gets a few values and a table of conditional
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from derivations import terms as t
 from derivations.numeric import distributions, facts
 from derivations.numeric.made_up import MadeUp, beside
 from derivations.numeric.networks import Graph, Independence, RandomName, network
-from derivations.numeric.scope import MOST_UNFOLDED, TOO_UNFOLDED, Undecidable
+from derivations.numeric.reads import Reads, name_of, outcome_of
+from derivations.numeric.scope import Undecidable
 
-Read = t.Variable | t.Family
-"""A variable, or all the members of a family."""
 Place = tuple[str, RandomName]
 """A variable under a law."""
 
@@ -35,31 +34,11 @@ class Table:
     """Whether the members of a family share one table."""
 
 
-def name_of(read: Read) -> RandomName:
-    if isinstance(read, t.Member):
-        return read.family
-    return read
-
-
-def outcome_of(event: t.Term, random: Iterable[t.Name]) -> t.Outcome | None:
-    """An event that gives a value to one variable, however it is written."""
-    match event:
-        case t.Outcome():
-            return event
-        case t.Symbol() | t.Member():
-            return t.Outcome(event, event)
-        case t.Relation(t.Symbol() | t.Member() as variable, "=", value):
-            names = frozenset(random)
-            if t.name_of(variable) in names and names.isdisjoint(t.names_in(value)):
-                return t.Outcome(variable, value)
-    return None
-
-
 class Model:
     def __init__(self, context: t.Context, terms: Sequence[t.Term], mixed: bool = False) -> None:
         """With `mixed`, a distribution that is made up is a mixture of two."""
         self._context = context
-        self._reads: dict[t.Term, frozenset[Read]] = {}
+        self.reads = Reads(context, self)
         self._plates: dict[t.Term, bool] = {}
         self._supports: dict[t.Term, t.Domain] = {}
         self._examples: dict[RandomName, t.Variable] = {}
@@ -265,7 +244,7 @@ class Model:
                         for part in facts.parts_of(term)
                         if isinstance(part, t.Support)
                     )
-                    if name in supports or any(name in self.names_read(term) for term in used):
+                    if name in supports or any(name in self.reads.names(term) for term in used):
                         raise Undecidable(
                             f"the members of {name.name} take different values; name them apart"
                         )
@@ -336,7 +315,7 @@ class Model:
         reached = self._context.dependencies(term)
         bodies = (d.body for name, d in self._context.definitions.items() if name in reached)
         return any(
-            isinstance(part, t.Probability) and variable in self.reads(part)
+            isinstance(part, t.Probability) and variable in self.reads.of(part)
             for body in (term, *bodies)
             for part in facts.parts_of(body)
         )
@@ -397,7 +376,9 @@ class Model:
     def _share_indices(self, terms: Sequence[t.Term]) -> bool:
         random = self.random_names
         variables = (term.variable for term in terms if isinstance(term, t.Outcome))
-        reads = [read for read in (*self._all_reads(terms), *variables) if name_of(read) in random]
+        reads = [
+            read for read in (*self.reads.of_all(terms), *variables) if name_of(read) in random
+        ]
         indices = {read.indices for read in reads if isinstance(read, t.Member)}
         return (
             len(indices) <= 1
@@ -412,82 +393,9 @@ class Model:
         if isinstance(body.variable, t.Symbol):
             return not any(
                 isinstance(name, t.Family) and name in self.random_names
-                for name in self.names_read(body)
+                for name in self.reads.names(body)
             )
         return self._share_indices([body]) and all(full.get(i) == r for i, r in ranges.items())
-
-    def is_recursive(self, term: t.Variable | t.Apply) -> bool:
-        definition = self._context.definitions.get(t.name_of(term))
-        return definition is not None and t.name_of(term) in self._context.dependencies(
-            definition.body
-        )
-
-    def names_read(self, term: t.Term) -> frozenset[RandomName]:
-        return frozenset(map(name_of, self.reads(term)))
-
-    def reads(self, term: t.Term) -> frozenset[Read]:
-        """The variables on whose present values a term depends. E[x] does not read x."""
-        found = self._reads.get(term)
-        if found is None:
-            if len(self._reads) > MOST_UNFOLDED:
-                raise Undecidable(TOO_UNFOLDED)
-            found = self._reads[term] = self._find_reads(term)
-        return found
-
-    def _all_reads(self, terms: Iterable[t.Term]) -> frozenset[Read]:
-        return frozenset[Read]().union(*map(self.reads, terms))
-
-    def _reached(self, terms: Iterable[t.Term]) -> frozenset[Read]:
-        names = (name for term in terms for name in self._context.dependencies(term))
-        return frozenset(name for name in names if not isinstance(name, t.Function))
-
-    def _find_reads(self, term: t.Term) -> frozenset[Read]:
-        match term:
-            case t.Symbol() | t.Member() | t.Apply():
-                if self.is_recursive(term):
-                    return self._reached([term])
-                plain = replace(term, primes=0) if isinstance(term, t.Apply) else term
-                meaning = self._context.meaning(plain)
-                parts = t.children(term) + ([] if meaning is None else [meaning])
-                return self._all_reads(parts) | ({term} if isinstance(term, t.Variable) else set())
-            case (
-                t.Binder(body, variable, outside)
-                | t.Every(body, variable, outside)
-                | t.At(body, variable, outside)
-            ):
-                inner = (read for read in self.reads(body) if read != variable)
-                widened = (
-                    read.family
-                    if isinstance(read, t.Member) and variable in t.names_in(read)
-                    else read
-                    for read in inner
-                )
-                return self.reads(outside) | frozenset(widened)
-            case t.Outcome(variable, value):
-                return self._all_reads([value, *t.children(variable)])
-            case t.Support(variable):
-                return self._all_reads(t.children(variable))
-            case t.Probability() | t.Moment():
-                return self._averaged_reads(term)
-            case t.Divergence(first) | t.Entropy(first) if isinstance(first, t.Probability):
-                own = [e.variable for e in first.events if isinstance(e, t.Outcome)]
-                return self._all_reads(t.children(term)) - frozenset(own)
-        return self._all_reads(t.children(term))
-
-    def _averaged_reads(self, term: t.Probability | t.Moment) -> frozenset[Read]:
-        random = self.names_under(term.law)
-        events = term.given + (term.events if isinstance(term, t.Probability) else ())
-        outcomes = [outcome_of(event, random) for event in events]
-        inside = [event for event, outcome in zip(events, outcomes, strict=True) if outcome is None]
-        kept = self._all_reads(outcome for outcome in outcomes if outcome is not None)
-        if isinstance(term, t.Moment) and term.over:
-            kept |= self._all_reads(term.arguments) - frozenset(term.over)
-            kept |= self._all_reads(index for v in term.over for index in t.children(v))
-        elif isinstance(term, t.Moment):
-            inside += term.arguments
-        laws = (d for name in random for d in self.distributions_of(name, term.law))
-        parameters = {r for r in self._reached(laws) if getattr(r, "kind", "") != "index"}
-        return kept | {r for r in self._all_reads(inside) | parameters if name_of(r) not in random}
 
 
 def _is_endless(distribution: t.Distribution) -> bool:

@@ -149,7 +149,7 @@ class Plan:
             self.checks.append(fact)
         elif not self._construct(body, ranges, fact):
             self.conditions.append(fact)
-            self.constrained |= self.model.names_read(fact) & set(self.model.random_names)
+            self.constrained |= self.model.reads.names(fact) & set(self.model.random_names)
 
     def _subject(self, term: t.Term, ranges: facts.Ranges, entrywise: bool) -> t.Name | None:
         """The name of which `term` is the whole, a typical member or a typical entry."""
@@ -168,7 +168,7 @@ class Plan:
 
     def _may_use(self, name: t.Name, term: t.Term, ranges: facts.Ranges) -> bool:
         """Whether `term` can be evaluated before `name` has a value."""
-        if not self.model.names_read(term).isdisjoint(self.model.random_names):
+        if not self.model.reads.names(term).isdisjoint(self.model.random_names):
             return False
         seen: set[t.Name] = set()
         pending = [term]

@@ -12,7 +12,7 @@ import numpy as np
 from derivations import terms as t
 from derivations.numeric import distributions, domains, facts
 from derivations.numeric.arithmetic import Array, rough
-from derivations.numeric.model import Read, name_of, outcome_of
+from derivations.numeric.reads import Read, name_of, outcome_of
 from derivations.numeric.scope import Scope, Undecidable
 
 STAND_IN = "#outcome"
@@ -32,7 +32,7 @@ def _instances(read: Read, scope: Scope) -> list[t.Variable]:
     family, model = read.family if isinstance(read, t.Member) else read, scope.worlds.plan.model
     ranges: list[Sequence[int]] = [range(1, scope.size(count) + 1) for count in family.counts]
     for axis, index in enumerate(read.indices if isinstance(read, t.Member) else ()):
-        fixed = model.names_read(index).isdisjoint(model.random_names)
+        fixed = model.reads.names(index).isdisjoint(model.random_names)
         if fixed and (value := constant(index, scope)) is not None:
             ranges[axis] = [int(value)] if value in ranges[axis] else []
     scope.reserve(math.prod(map(len, ranges)) * 1000)
@@ -96,7 +96,9 @@ class Query:
         )
 
     def random_in(self, terms: Iterable[t.Term]) -> list[t.Variable]:
-        reads = {r for term in terms for r in self.model.reads(term) if name_of(r) in self.random}
+        reads = {
+            r for term in terms for r in self.model.reads.of(term) if name_of(r) in self.random
+        }
         return sorted({variable for read in reads for variable in self.instances(read)}, key=_rank)
 
     def distribution(self, variable: t.Variable) -> t.Distribution | None:

@@ -6,7 +6,8 @@ from itertools import permutations
 
 from derivations import terms as t
 from derivations.numeric import facts
-from derivations.numeric.model import Model, name_of
+from derivations.numeric.model import Model
+from derivations.numeric.reads import name_of
 
 
 def as_property(fact: t.Term) -> t.Term:
@@ -56,7 +57,7 @@ def random_definitions(stated: list[t.Term]) -> list[t.Term]:
         body, ranges = facts.unwrapped(fact)
         if isinstance(body, t.Relation) and body.sign == "=" and isinstance(body.left, t.Variable):
             name, context = name_of(body.left), t.Context(tuple(result))
-            reads = Model(context, []).names_read(body.right)
+            reads = Model(context, []).reads.names(body.right)
             named = any(name_of(f.variable) == name for f in context.of_type(t.Distributed))
             typical = all(isinstance(index, t.Symbol) for index in t.children(body.left))
             fresh = name not in context.dependencies(body.right) | context.definitions.keys()
@@ -90,7 +91,7 @@ def for_every_outcome(fact: t.Term, model: Model) -> t.Term:
     if not isinstance(fact, t.Relation) or fact.sign != "=":
         return fact
     random = frozenset(model.random_names)
-    sides = [model.names_read(side) & random for side in (fact.left, fact.right)]
+    sides = [model.reads.names(side) & random for side in (fact.left, fact.right)]
     parts = facts.parts_of(fact)
     outcomes = {part.variable for part in parts if isinstance(part, t.Outcome)}
     every: dict[t.Symbol, t.Domain] = {}
@@ -122,7 +123,7 @@ def for_first_member(fact: t.Term, model: Model) -> t.Term:
         and all(member.family in tables for member in members)
         and all(len(member.indices) == 1 and member.indices[0] in ranges for member in members)
         and all(table.identical for table in tables.values())
-        and not any(isinstance(read, t.Member) for read in model.reads(body))
+        and not any(isinstance(read, t.Member) for read in model.reads.of(body))
         and ranges.keys().isdisjoint(t.names_in(bare))
     ):
         return t.substitute(body, dict(zip(ranges, (t.ONE, t.TWO), strict=False)))

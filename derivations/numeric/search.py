@@ -308,7 +308,8 @@ class Search:
                 parts = [term.value] if isinstance(term, t.At) else t.children(term)
                 meaning = (
                     None
-                    if not isinstance(term, t.Variable | t.Apply) or plan.model.is_recursive(term)
+                    if not isinstance(term, t.Variable | t.Apply)
+                    or plan.model.reads.is_recursive(term)
                     else plan.meaning(term)
                 )
                 pending += [p for p in (*parts, meaning) if p is not None and p not in seen]

@@ -42,12 +42,12 @@ class Structure:
         self._degrees: dict[t.Term, int | None] = {}
 
     def involves(self, term: t.Term) -> bool:
-        return not self._names.isdisjoint(self._model.names_read(term))
+        return not self._names.isdisjoint(self._model.reads.names(term))
 
     def _opened(self, term: t.Term) -> t.Term:
         """A defined name written out, unless it is one of the variables."""
         if isinstance(term, t.Variable | t.Apply) and t.name_of(term) not in self._names:
-            meaning = None if self._model.is_recursive(term) else self._plan.meaning(term)
+            meaning = None if self._model.reads.is_recursive(term) else self._plan.meaning(term)
             if meaning is not None:
                 return self._opened(meaning)
         return term

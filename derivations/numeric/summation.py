@@ -12,8 +12,8 @@ import numpy as np
 from derivations import terms as t
 from derivations.numeric import calculus, distributions, domains, facts, quadrature
 from derivations.numeric.arithmetic import Array
-from derivations.numeric.model import name_of
 from derivations.numeric.queries import Assignment, Query
+from derivations.numeric.reads import name_of
 from derivations.numeric.scope import Scope, Undecidable
 
 _SETTING_UP = 30_000
