@@ -160,11 +160,5 @@ def _is_proviso(slot: Slot) -> bool:
 def check_pieces(source: Source, assumptions: Sequence[Assume] = ()) -> Iterator[Finding]:
     """A finding for each relation sign, in the order of the document."""
     walk = Walk(source, assumptions)
-    held: list[Finding] = []
-    for finding in walk.findings():
-        # From the first step that needs another layout, verdicts wait for the whole document.
-        if walk.trials.in_other_layouts:
-            held.append(finding)
-        else:
-            yield finding
-    yield from map(walk.trials.in_prevailing_layout, held)
+    trials = walk.trials
+    return trials.layouts.settled(trials.coverage.settled(walk.findings()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-Proof = Literal["nothing", "record", "repair", "firm repair", "plain repair", "impossible"]
+Proof = Literal["nothing", "record", "repair", "firm repair", "plain repair", "sign", "impossible"]
 """A "record" is a repair, or else a section whose other steps have all been understood."""
 PLAIN_REPAIRS = ("sign", "factor", "operator", "direction")
 """No unread constraint explains why a step should hold both with and without one of these."""
@@ -29,6 +29,8 @@ class Doubt:
         if self.needs in ("record", "repair", "firm repair"):
             is_firm = repair not in _LOOSE_REPAIRS
             return repair is not None and (self.needs != "firm repair" or is_firm)
+        if self.needs == "sign":
+            return repair in ("sign", "operator")
         return self.needs == "nothing" or (self.needs == "plain repair" and repair in PLAIN_REPAIRS)
 
     def eased(self) -> Doubt:

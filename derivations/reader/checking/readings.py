@@ -271,6 +271,8 @@ class _Readings:
         unused = main.problem.draft.unused if main.problem else {"chances", "premises"}
         if "chances" in unused:
             yield from (Reading(replace(view, chances=way)) for way in ("opaque", "model"))
+        if "bounded" in unused and not main.refuted:
+            yield Reading(replace(view, bounded=True))
         if "premises" in unused and not main.refuted:
             yield Reading(replace(view, premises=False))
         if (main.problem is None or main.problem.draft.definitions) and not main.refuted:

@@ -56,6 +56,7 @@ class Mending:
     claim: Claim
     repair: Repair | None
     underline: tuple[Span, ...]
+    problem: Problem
 
 
 def mend(
@@ -70,19 +71,13 @@ def mend(
     """Where a repair must answer a doubt, only the edits that would are tried."""
     needs_proof = both_sides or doubt.needs != "nothing"
     claim = outcome.claim
-    if claim.sign in _TURNED and _holds(
-        replace(claim, sign=_TURNED[claim.sign]), outcome, scope, False, deadline
-    ):
+    turned = replace(claim, sign=_TURNED.get(claim.sign, claim.sign))
+    if turned != claim and (problem := _if_true(turned, outcome, scope, False, deadline)):
         line = source.line(sign.span)
         text = line[: sign.span.start] + _TURNED_TEXT[claim.sign] + line[sign.span.end :]
-        return Mending(
-            "direction",
-            replace(claim, sign=_TURNED[claim.sign]),
-            Repair(sign.span, text),
-            (sign.span,),
-        )
+        return Mending("direction", turned, Repair(sign.span, text), (sign.span,), problem)
     if doubt.needs != "nothing" and (
-        claim.sign in _TURNED or (claim.source is not None and claim.sign != "=")
+        claim.sign in (*_TURNED, "!=") or (claim.source is not None and claim.sign != "=")
     ):
         # Nearly any inequality is a small edit away from a true one.
         return None
@@ -106,44 +101,64 @@ def mend(
         candidate = (
             replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
         )
-        if _holds(candidate, outcome, scope, needs_proof, deadline):
+        if problem := _if_true(candidate, outcome, scope, needs_proof, deadline):
             faulty = [
                 side.tokens[edit.node.start : edit.node.stop],
                 *(side.tokens[c.start : c.stop] for c in edit.changes),
             ]
             spans = tuple(dict.fromkeys(token.span for stretch in faulty for token in stretch))
-            return Mending(edit.kind, candidate, _repair(side.tokens, edit.changes, source), spans)
+            repair = _repair(side.tokens, edit.changes, source)
+            return Mending(edit.kind, candidate, repair, spans, problem)
     return None
 
 
-def _holds(
+def _if_true(
     candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool, deadline: float
-) -> bool:
+) -> Problem | None:
+    """An edited claim as it was read, if it holds and still says something."""
+    assert outcome.problem is not None
     with suppress(UnreadableError):
         problem = next(outcome.reading.problems(candidate, scope, trials=6))
-        sides = t.children(problem.claim)
-        if needs_proof and sides[0] == sides[1]:
-            # Any relation is one edit from x = x if its sides are alike, so that shows nothing.
-            return False
-        if outcome.problem and "d" in problem.names.keys() - outcome.problem.names.keys():
-            if "d" not in scope.dimensions:
-                # The edit has turned a derivative into a fraction.
-                return False
-        if outcome.problem and problem.array_count < outcome.problem.array_count - 1:
-            return False
         if (
-            needs_proof
-            and outcome.problem
-            and _unknown_calls(problem) != _unknown_calls(outcome.problem)
-        ):
-            # The function may be even or linear, for all that was read.
-            return False
-        return (
-            plausible(problem.claim, problem.context, deadline)
+            _is_akin(problem, outcome.problem, needs_proof)
+            and plausible(problem.claim, problem.context, deadline)
             and not (needs_proof and _vanishes(problem, deadline))
+            and not _cancels(problem, outcome.problem, deadline)
             and judge(t.Step(problem.claim), problem.context, deadline=deadline).holds
-        )
-    return False
+        ):
+            return problem
+    return None
+
+
+def _is_akin(edited: Problem, written: Problem, needs_proof: bool) -> bool:
+    if "d" in edited.names.keys() - written.names.keys() - edited.draft.scope.dimensions:
+        # The edit has turned a derivative into a fraction.
+        return False
+    if edited.array_count < written.array_count - 1:
+        return False
+    if _is_reshaped(edited, written):
+        return False
+    left, right, *_ = t.children(edited.claim)
+    # Any relation is one edit from x = x if its sides are alike, and a function with no formula may
+    # be even or linear, for all that was read.
+    return not needs_proof or (left != right and unknown_calls(edited) == unknown_calls(written))
+
+
+def _is_reshaped(edited: Problem, written: Problem) -> bool:
+    """Whether it holds with other shapes, under which the step may have been true as it stood."""
+    old, new = written.inference.choices, edited.inference.choices
+    is_strained = written.inference.clashes or written.inference.liberties
+    return not is_strained and any(old[key].form != new[key].form for key in old.keys() & new)
+
+
+def _cancels(edited: Problem, written: Problem, deadline: float) -> bool:
+    """Whether the edit has made an inner sum vanish, as in p − p or a sum of no terms."""
+    old = {*t.walk(written.claim), *t.children(edited.claim)}
+    return any(
+        plausible(t.Relation(part, "=", t.ZERO), edited.context, deadline)
+        for part in dict.fromkeys(t.walk(edited.claim))
+        if isinstance(part, t.Add | t.Sum) and part not in old
+    )
 
 
 def _vanishes(problem: Problem, deadline: float) -> bool:
@@ -156,7 +171,7 @@ def _vanishes(problem: Problem, deadline: float) -> bool:
     return plausible(t.Relation(claim.right, "=", t.ZERO), problem.context, deadline)
 
 
-def _unknown_calls(problem: Problem) -> set[str]:
+def unknown_calls(problem: Problem) -> set[str]:
     calls = (part for part in t.walk(problem.claim) if isinstance(part, t.Apply))
     scope = problem.draft.scope
     return {

@@ -1,4 +1,4 @@
-"""From a claim to its finding: readings, layouts of derivatives, doubts, repairs and blame."""
+"""From a claim to its finding: readings, doubts, repairs and blame."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from time import process_time
 
 from derivations import terms as t
-from derivations.reader.checking import blame, reports, suspicions
+from derivations.reader.checking import blame, patchy, reports, suspicions
 from derivations.reader.checking.claims import Claim, SideError
 from derivations.reader.checking.doubts import PLAIN_REPAIRS, Doubt, gravest
+from derivations.reader.checking.layouts import Layouts
 from derivations.reader.checking.premises import PREMISE
 from derivations.reader.checking.readings import Outcome, decide
 from derivations.reader.checking.repairs import Mending, mend
@@ -18,8 +19,7 @@ from derivations.reader.findings import Finding
 from derivations.reader.prose import Cue
 from derivations.reader.scope import Scope
 from derivations.reader.shaping import View
-from derivations.reader.shaping.gathering import Layout
-from derivations.reader.source import Source, Span
+from derivations.reader.source import Source
 from derivations.reader.syntax.chains import Side, Sign
 from derivations.reader.syntax.tree import UnreadableError
 
@@ -27,7 +27,6 @@ READING_SECONDS, REPAIR_SECONDS, SUSPICION_SECONDS = 2.0, 3.4, 4.2
 """Backstops in CPU time, after which no other reading is begun, and each search ends."""
 PUZZLES, RECORD, GAPS = 2, 2, 2
 _AMONG_GAPS = "the sides differ, but it may rest on a step before it that could not be checked"
-_LAYOUTS: tuple[Layout, ...] = ("column", "denominator", "row", "numerator")
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,8 @@ class Trials:
         """For each section, how many displayed steps are unchecked."""
         self.follows_gap = False
         """Whether the last displayed step is one, other than a readable first link."""
-        self.votes: Counter[str] = Counter()
-        """How many steps hold in each layout, of those that tell layouts apart."""
-        self.in_other_layouts: dict[Span, dict[Layout, Finding]] = {}
+        self.layouts = Layouts(scope)
+        self.coverage = patchy.Coverage()
 
     def begin(self) -> None:
         """Start the clock of one step."""
@@ -77,8 +75,8 @@ class Trials:
         return process_time() > self.started + READING_SECONDS
 
     def decide(self, claim: Claim) -> Outcome:
-        layout: Layout = next((name for name in _LAYOUTS if name == self.scope.layout), _LAYOUTS[0])
-        return decide(claim, self.scope, View(layout=layout), self.started + READING_SECONDS)
+        view = View(layout=self.layouts.stated)
+        return decide(claim, self.scope, view, self.started + READING_SECONDS)
 
     def unreadable(self, sign: Sign, error: UnreadableError, own: Side | None) -> Result:
         if isinstance(error, SideError) and own is not None and error.side is not own:
@@ -94,30 +92,22 @@ class Trials:
         opens: bool,
         ahead: Side | None,
     ) -> Result:
-        self._count_layouts(outcome, sign)
+        self.layouts.count(outcome, sign.span, self.started + READING_SECONDS)
         if outcome.holds:
             self.held[self.scope.section] += 1
             return Result(reports.decided(sign.span, outcome), outcome)
-        if not outcome.refuted or (
-            sign.span in self.in_other_layouts and len(self.in_other_layouts) > 2
-        ):
+        if not outcome.refuted or self.layouts.is_habit(sign.span):
             return Result(reports.undecided(sign.span, outcome), outcome)
         doubt = gravest(*doubts, blame.doubt_about(outcome, self.scope, cue))
         if outcome.claim.sign == "!=" and not self.decide(replace(outcome.claim, sign="=")).holds:
             reason = "the sides are equal for some values, so it may mean “not in general”"
             doubt = Doubt("impossible", reason)
-        section = self.scope.section
-        has_record = self.held[section] >= RECORD and not self.puzzles[section]
-        if doubt.needs == "record" and has_record:
-            doubt = doubt.eased()
-        if doubt.needs != "nothing" and self.puzzles[section] >= PUZZLES:
-            # Where several steps have failed for no known cause, we have misread something.
-            doubt = gravest(replace(doubt, needs="plain repair"), doubt)
-        doubt = gravest(doubt, self._doubt_from_gaps(opens))
-        if doubt.needs not in ("nothing", "impossible") and self._is_detour(outcome, ahead):
-            # Nobody uses a hypothesis for one line and undoes it in the next.
-            doubt = replace(doubt, needs="repair") if "plain" in doubt.needs else doubt.eased()
-            doubt = doubt.eased() if has_record else doubt
+        is_detour = doubt.needs != "impossible" and self._is_detour(outcome, ahead)
+        is_understood = self._has_clean_run()
+        stricter = Doubt() if is_understood else patchy.doubt(outcome, doubt, opens, is_detour)
+        doubt = self._given_the_record(doubt, opens, is_detour)
+        if self.coverage.is_patchy:
+            doubt = replace(gravest(doubt, stricter), reason=doubt.reason or stricter.reason)
         mending = (
             None
             if doubt.needs == "impossible"
@@ -135,11 +125,34 @@ class Trials:
                 hinted = suspicions.doubt(outcome.problem, kind, self.started + SUSPICION_SECONDS)
             doubt, is_met = gravest(hinted, doubt), hinted.is_met(kind)
         if is_met:
+            if not stricter.is_met(kind):
+                withheld = reports.undecided(sign.span, outcome, stricter.reason)
+                self.coverage.if_patchy[sign.span] = withheld
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
         self.puzzles[self.scope.section] += 1
         return Result(
             reports.undecided(sign.span, outcome, doubt.reason or "it is not an identity"), outcome
         )
+
+    def _has_clean_run(self) -> bool:
+        section = self.scope.section
+        return self.held[section] >= patchy.CLEAN_RUN and not self.gaps[section]
+
+    def _given_the_record(self, doubt: Doubt, opens: bool, is_detour: bool) -> Doubt:
+        """How the other steps of the section have fared makes blame easier or harder."""
+        section = self.scope.section
+        has_record = self.held[section] >= RECORD and not self.puzzles[section]
+        if doubt.needs == "record" and has_record:
+            doubt = doubt.eased()
+        if doubt.needs != "nothing" and self.puzzles[section] >= PUZZLES:
+            # Where several steps have failed for no known cause, we have misread something.
+            doubt = gravest(replace(doubt, needs="plain repair"), doubt)
+        doubt = gravest(doubt, self._doubt_from_gaps(opens))
+        if doubt.needs not in ("nothing", "impossible") and is_detour:
+            # Nobody uses a hypothesis for one line and undoes it in the next.
+            doubt = replace(doubt, needs="repair") if "plain" in doubt.needs else doubt.eased()
+            doubt = doubt.eased() if has_record else doubt
+        return doubt
 
     def accuse(self, outcome: Outcome, sign: Sign, cue: Cue, doubt: Doubt) -> Result | None:
         """The verdict on one reading of a step if it is `wrong`, and else no trace of it."""
@@ -175,60 +188,11 @@ class Trials:
                     reports.decided(sign.span, outcome, note=", leaving out the line before"),
                     outcome,
                 )
-        if before.finding.verdict == "wrong" and not before.mending and earlier.sign != "=":
-            return Result(Finding(sign.span, "unchecked", "it leads out of a faulty line"))
-        if earlier.sign == "propto" and claim.sign == "=" and not before.mending:
+        is_wrong, problem = before.finding.verdict == "wrong", before.outcome.problem
+        is_misshapen = problem is not None and not t.is_well_shaped(t.children(problem.claim)[1])
+        is_baseless = (is_wrong and (earlier.sign != "=" or is_misshapen)) or (
+            earlier.sign == "propto" and claim.sign == "="
+        )
+        if is_baseless and not before.mending:
             return Result(Finding(sign.span, "unchecked", "it leads out of a faulty line"))
         return None
-
-    def _count_layouts(self, outcome: Outcome, sign: Sign) -> None:
-        """Note in which layouts a step holds. The whole document decides which is meant."""
-        problem = outcome.problem
-        if problem is None or self.scope.layout in ("row", "numerator", "denominator"):
-            return
-        derivatives = [
-            p
-            for p in t.walk(problem.claim)
-            if isinstance(p, t.Derivative) and not p.variable.is_scalar
-        ]
-        if not derivatives:
-            return
-        is_jacobian = any(
-            t.is_well_shaped(d.body)
-            and not d.body.is_scalar
-            and not isinstance(d.body, t.Derivative)
-            for d in derivatives
-        )
-        if outcome.holds:
-            relation = problem.claim
-            tells = isinstance(relation, t.Relation) and not all(
-                any(isinstance(p, t.Derivative) for p in t.walk(side))
-                for side in (relation.left, relation.right)
-            )
-            self.votes.update(["jacobian"] if is_jacobian else ["column"] if tells else [])
-            return
-        for layout in _LAYOUTS[1 if is_jacobian else 2 :]:
-            if self.is_late:
-                return
-            view = replace(outcome.reading.view, layout=layout)
-            other = decide(outcome.claim, self.scope, view, self.started + READING_SECONDS)
-            if other.holds:
-                self.votes[layout] += 1
-                note = f", with derivatives in the {layout} layout"
-                self.in_other_layouts.setdefault(sign.span, {})[layout] = reports.decided(
-                    sign.span, other, note=note
-                )
-
-    def in_prevailing_layout(self, finding: Finding) -> Finding:
-        others = self.in_other_layouts.get(finding.span)
-        if not others:
-            return finding
-        layout = max(others, key=lambda name: self.votes[name])
-        rival = "jacobian" if layout == "denominator" else "column"
-        mine, usual = self.votes[layout], self.votes[rival] + 2 * (self.scope.layout == "column")
-        if mine > usual and (mine > 1 or layout == "denominator"):
-            return others[layout]
-        if mine == 1 and (usual or "nabla" in finding.reading):
-            return finding
-        reason = f"it holds in the {layout} layout of derivatives: say which layout is used"
-        return Finding(finding.span, "unchecked", reason, finding.reading)

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from derivations.reader.meaning.interpreter import Factors, Interpreter
 
 Signed = list[tuple[str, Node]]
-_GOALS = ("min", "max", "argmin", "argmax")
+_ATTAINED = {"inf": "min", "sup": "max"}
+_GOALS = ("min", "max", "argmin", "argmax", *_ATTAINED)
+_WHOLE_SPACES = (r"\mathbb{R}", r"\mathcal", r"\Omega", r"\Theta")
 
 
 def is_extremum(node: Node) -> bool:
@@ -329,9 +331,8 @@ def _region(reader: Interpreter, sign: Node, body: Term, variable: t.Variable) -
         lower = reader.term(start.parts[1] if start.kind == "relation" else start)
         upper = reader.term(sign.sup.inside)
         return t.Interval(lower, upper, lower == t.REALS.lower, upper == t.REALS.upper)
-    if sign.sub and not sign.sub.text.startswith(
-        (r"\mathbb{R}", r"\mathcal", drafts.label(variable))
-    ):
+    is_whole = sign.sub.text.startswith((*_WHOLE_SPACES, drafts.label(variable)))
+    if sign.sub and not is_whole and sign.sub.text != drafts.label(variable).upper():
         raise UnreadableError("the region of this integral is not understood", sign.sub.start)
     if random := _random_variable(reader, body, variable):
         return t.Support(random)
@@ -356,4 +357,7 @@ def _extremum(reader: Interpreter, node: Node, factors: Factors) -> Term:
         domain = t.Range(t.ONE, drafts.UNBOUNDED) if domain == t.REALS else domain
     elif random := _random_variable(reader, body, variable):
         domain = t.Support(random)
-    return t.Extremum(body, variable, domain, node.base.text.lower())  # type: ignore[arg-type]
+    goal = node.base.text.lower()
+    if goal in _ATTAINED:
+        reader.guess(f"the {goal} is attained")
+    return t.Extremum(body, variable, domain, _ATTAINED.get(goal, goal))  # type: ignore[arg-type]

@@ -67,8 +67,22 @@ def call(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] | N
         return _remainder(reader, group), at + 2
     if node.primes and reader.scope.primes_transpose and not reader.scope.get(base.text).role:
         return None
+    if _is_product_of_parts(reader, node, group):
+        return None
     value = _applied(reader, node, group.base)
     return None if value is None else (reader.decorated(value, group), at + 2)
+
+
+def _is_product_of_parts(reader: Interpreter, node: Node, group: Node) -> bool:
+    """Whether it is like x_i (A)_{ij} or x_i (x_j)ᵀ, where the bracket only carries a script."""
+    inside = group.base.inside
+    if inside.base.kind != "name" or not (node.sub or node.sup.inside.is_group(ROUND)):
+        return False
+    head = names.variable(reader, node)[0]
+    if reader.scope.about(head).role or reader.scope.get(drafts.letter_of(head)).role:
+        return False
+    is_kin = inside.base.text == node.base.text and names.is_transpose(group.sup)
+    return is_kin or (bool(group.sub) and isinstance(head, t.Member) and drafts.is_running(head))
 
 
 def _indicator(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] | None:
@@ -285,7 +299,10 @@ def _is_call(reader: Interpreter, head: t.Variable, group: Node, sup: Node, node
     if scope.about(head).form and not scope.is_defined(head):
         return lone and not scope.about(head).is_array and inside.kind != "number"
     if lone:
-        return not (sup or (inside.kind == "number" and scope.is_value(key)))
+        has_value = scope.is_value(key) or key in reader.values
+        if sup or (inside.kind == "number" and scope.is_value(key)):
+            return False
+        return not (has_value and reader.prefers(f"{key} is a factor"))
     if scope.is_value(key) or key in reader.values or scope.is_defined(head) or sup:
         return False
     letter = drafts.bare_letter(key)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.meaning.vocabulary import CONSTANT_WORD, INDEX_LETTERS, TRANSPOSES
-from derivations.reader.syntax.commands import words
+from derivations.reader.meaning.vocabulary import CONSTANT_WORD, INDEX_LETTERS
+from derivations.reader.syntax.commands import TRANSPOSES, words
 from derivations.reader.syntax.tree import EMPTY, ROUND, SQUARE, Node, UnreadableError, scripted
 from derivations.terms import Term
 
@@ -127,6 +127,8 @@ def variable(reader: Interpreter, node: Node) -> tuple[t.Variable, Node]:
         name, sup = tagged(name, "^", "*"), Node("script", sup.text[1:])
     is_layer = sup.text.isdigit() and node.base.text in reader.scope.labelled
     is_layer = is_layer and not reader.prefers("a superscript is a power")
+    if sup.text == "0" and not is_layer:
+        is_layer = reader.scope.is_array(name) != reader.prefers("what a superscript 0 is")
     if is_layer or (sup and _TAGS.fullmatch(sup.text) and not is_transpose(sup)):
         name, sup = tagged(name, "^", sup.text), EMPTY
     elif sup and (raised := _raised_indices(reader, name, sup)):
@@ -140,6 +142,10 @@ def variable(reader: Interpreter, node: Node) -> tuple[t.Variable, Node]:
     elif sup.inside.is_group(ROUND) and sup.inside.inside.kind in ("word", "text"):
         name, sup = tagged(name, "^", sup.text), EMPTY
     lowered = indices(reader, node.sub) if node.sub else []
+    match lowered:
+        case [t.Neg(t.Symbol() as left_out)] if is_index(reader, left_out.name):
+            # X_{-i}, all but the i-th, is a family of its own.
+            name, lowered = tagged(name, "^", r"\setminus"), [left_out]
     if node.sub and not lowered:
         name = tagged(name, "_", node.sub.text)
     if not raised and not lowered:

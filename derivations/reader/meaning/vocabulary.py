@@ -83,7 +83,6 @@ DISTRIBUTIONS: dict[str, DistributionName] = {
     **dict.fromkeys(["categorical", "cat"], "categorical"),
 }
 PARAMETER_COUNTS = dict.fromkeys(["normal", "laplace", "uniform", "gamma", "beta", "binomial"], 2)
-TRANSPOSES = frozenset(["T", r"\top", r"\intercal", r"\mathsf{T}", r"\mathbf{T}", r"\mathcal{T}"])
 INDEX_LETTERS = frozenset(["i", "j", "k", "l", "m", "n", "t", r"\ell"])
 INDICATORS = frozenset(
     [r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{1}", r"\bm{1}", r"\boldsymbol{1}", "I", r"\mathbf{I}"]

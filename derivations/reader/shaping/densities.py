@@ -16,31 +16,35 @@ if TYPE_CHECKING:
 DEPTH_LIMIT = 6
 
 
-def with_definitions(draft: Draft, term: Term, depth: int = 0) -> Term:
-    """Write out the probabilities that the text has given a formula for."""
+def with_definitions(draft: Draft, term: Term, within: tuple[Term, ...] = ()) -> Term:
+    """Write out the probabilities that the text has given a formula for.
+
+    `within` are those that are being written out, which a circular formula would lead back to.
+    """
     if not drafts.has(term, Chance, t.Moment):
         return term
     table = Table(draft, lambda chance: _stated(draft, chance))
-    if isinstance(term, t.Moment) and draft.view.chances != "model" and depth <= DEPTH_LIMIT:
+    is_kept = draft.view.chances == "model" or len(within) > DEPTH_LIMIT or term in within
+    if isinstance(term, t.Moment) and not is_kept:
         if (total := table.expectation(term)) is not None:
-            return with_definitions(draft, total, depth + 1)
+            return with_definitions(draft, total, (*within, term))
     if isinstance(term, Under):
-        source = with_definitions(draft, term.source, depth)
+        source = with_definitions(draft, term.source, within)
         kept = source.distribution if isinstance(source, t.Density) else term.source
-        moment = t.map_children(term.moment, lambda child: with_definitions(draft, child, depth))
+        moment = t.map_children(term.moment, lambda child: with_definitions(draft, child, within))
         return Under(moment, kept)
     if isinstance(term, t.Divergence | t.Entropy):
-        return _measure(draft, term, depth)
+        return _measure(draft, term, within)
     if not isinstance(term, Chance):
-        return t.map_children(term, lambda child: with_definitions(draft, child, depth))
+        return t.map_children(term, lambda child: with_definitions(draft, child, within))
     draft.unused.add("chances")
-    if draft.view.chances == "model" or depth > DEPTH_LIMIT:
+    if is_kept:
         return term
     formula = _stated(draft, term)
     formula = table.probability(term) if formula is None else formula
     if formula is None and drafts.has(draft.claim, t.Derivative):
         formula = _densities(draft, term)
-    return term if formula is None else with_definitions(draft, formula, depth + 1)
+    return term if formula is None else with_definitions(draft, formula, (*within, term))
 
 
 def follows_from_table(draft: Draft, chance: Chance) -> bool:
@@ -90,9 +94,9 @@ def _stated(draft: Draft, chance: Chance) -> Term | None:
     return None
 
 
-def _measure(draft: Draft, term: t.Divergence | t.Entropy, depth: int) -> Term:
+def _measure(draft: Draft, term: t.Divergence | t.Entropy, within: tuple[Term, ...]) -> Term:
     """A divergence or entropy of defined densities; any other formula needs its integral."""
-    written = [with_definitions(draft, part, depth) for part in t.children(term)]
+    written = [with_definitions(draft, part, within) for part in t.children(term)]
     if all(isinstance(part, t.Density | t.Distribution) for part in written):
         laws = iter(part.distribution if isinstance(part, t.Density) else part for part in written)
         return t.map_children(term, lambda _: next(laws))

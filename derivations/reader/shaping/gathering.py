@@ -9,7 +9,14 @@ from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.meaning.calls import BUILTIN_MARK
 from derivations.reader.scope import Fact, Known, Scope
-from derivations.reader.shaping import conventions, densities, dependence, models, recurrences
+from derivations.reader.shaping import (
+    conventions,
+    densities,
+    dependence,
+    improper,
+    models,
+    recurrences,
+)
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
 
@@ -30,6 +37,8 @@ class View:
     """Whether λ is positive and x̄ a mean, where the text says nothing of them."""
     chances: Literal["defined", "model", "opaque"] = "defined"
     layout: Layout = "column"
+    bounded: bool = False
+    """Whether integrals end at arbitrary finite limits, in place of infinite ones."""
     size: tuple[str, int] = ("", 0)
     """A letter that names one of the unstated sizes, and which one."""
 
@@ -131,6 +140,7 @@ def gather(claim: Term, scope: Scope, view: View) -> Draft:
     dependence.through_definitions(draft)
     dependence.supply(draft)
     models.build(draft)
+    improper.bound(draft)
     return draft
 
 

@@ -68,9 +68,11 @@ class Inference(Operations):
                 for factor in factors[1:]:
                     total = self._product(term, total, self._value(factor))
                 return total
-            case t.Neg(inner) | t.Outcome(_, inner):
-                self._same(term, t.children(term))
+            case t.Neg(inner):
                 return self.of(inner)
+            case t.Outcome(variable, value):
+                self._same(term, [variable, value])
+                return self.of(value)
             case t.Transpose(inner):
                 return self._value(inner)[::-1]
             case t.Hadamard(parts) | t.Choices(parts):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,8 @@ from derivations.reader.shaping.models import WEIGHT
 from derivations.reader.shaping.sizes import is_scalar
 from derivations.terms import Term
 
+_SQUARE_LABEL = re.compile(r"\^\{\[\]\}\^\{\(([^()]*)\)\}")
+"""W^{[l]} is kept apart from W^{(l)} as the member l of a family named W^{[]}."""
 _SIZE_LETTERS = frozenset("nNmMdDkKpPTCB")
 
 
@@ -51,7 +54,7 @@ class Problem:
                 )
             return part
 
-        return t.latex(drafts.rewritten(self.claim, as_written))
+        return _SQUARE_LABEL.sub(r"^{[\1]}", t.latex(drafts.rewritten(self.claim, as_written)))
 
     @property
     def possible_sizes(self) -> list[tuple[str, int]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
 from derivations import terms as t
@@ -301,7 +302,16 @@ class _Settler:
         stated = [
             f for f in self.draft.facts if isinstance(f, t.Random) and drafts.key(f.variable) == key
         ]
-        return bool(stated) and not self.priors.known(key).independent
+        return bool(stated) and not self.priors.known(key).independent and not self._has_one_case
+
+    @cached_property
+    def _has_one_case(self) -> bool:
+        """Whether it speaks of x_i and y_i for a single i, so that no other member matters."""
+        parts = self.priors.everything
+        places = {part.indices for part in parts if isinstance(part, t.Member)}
+        bound = {part.variable for part in parts if isinstance(part, t.Binder)}
+        has_arrays = not all(map(is_scalar, self.inference.extents.values()))
+        return len(places) == 1 and bound.isdisjoint(*places) and not has_arrays
 
     def _overhang(self, key: str) -> tuple[int, int]:
         """How far the indices of a family reach below 1 and beyond their count."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from derivations.reader.syntax.lexer import Lexeme
 from derivations.reader.syntax.tree import BracketError, UnreadableError
 
@@ -56,9 +58,20 @@ def _doubled(items: list[Lexeme]) -> list[Lexeme]:
             continue
         if merged and merged[-1].text == "|" and not is_bar:
             following = [other.text for other in items[at : at + 12]]
-            single_open = not single_open and "|" in following and _operand_next(merged[:-1])
+            may_open = _operand_next(merged[:-1]) or _meets_double_bar(items[at : at + 40])
+            single_open = not single_open and "|" in following and may_open
         merged.append(item)
     return merged
+
+
+def _meets_double_bar(ahead: list[Lexeme]) -> bool:
+    """Whether the next bar, within the same bracket, is the first of the two in 2|a||b|."""
+    depth = 0
+    for item, following in pairwise(ahead):
+        depth += (item.kind == "open") - (item.kind == "close")
+        if depth < 0 or item.text == "|":
+            return depth == 0 and following.text == "|"
+    return False
 
 
 def _operand_next(before: list[Lexeme]) -> bool:

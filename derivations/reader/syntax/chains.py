@@ -23,6 +23,7 @@ _CONNECTIVES = tex.words(
 _SPOKEN = {r"\forall": "for all", r"\exists": "there exists", r"\because": "because"}
 _REASON = re.compile(r"(?i)\W*(because|since|as|using|by|recall|note)\b")
 _CONSTANT = re.compile(r"(?i)const|terms?\b|indep|not dep")
+_THICK = frozenset(["~", "\\ ", r"\;", r"\enspace"])
 _JOINING = frozenset(["+", "-", *tex.PRODUCTS])
 
 
@@ -149,7 +150,7 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
                 yield from inner
             elif start < stop or previous in tex.FRACTIONS:
                 yield _Item("math", tokens[at:end])
-        elif not depth and text in tex.GAPS:
+        elif not depth and (text in tex.GAPS or _opens_wide_space(tokens[at : at + 6])):
             yield _Item("gap")
         elif not depth and text in (",", ";", ":", r"\colon"):
             yield _Item("comma", tokens[at:end], text)
@@ -164,6 +165,12 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
         if text not in tex.SPACES and text not in tex.IGNORED:
             previous = text
         at = end
+
+
+def _opens_wide_space(ahead: Sequence[Token]) -> bool:
+    """Three ties or thick spaces in a row are a home-made \\quad."""
+    marks = [token.text in _THICK for token in ahead if token.text != " "]
+    return ahead[0].text in _THICK and marks[:3] == [True] * 3
 
 
 def _past_row_spacing(tokens: Sequence[Token], at: int) -> int:

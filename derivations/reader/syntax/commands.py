@@ -78,6 +78,7 @@ PRODUCTS = _table(
         r"\oslash": r"\oslash",
     }
 )
+TRANSPOSES = words(r"T \top \intercal \mathsf{T} \mathbf{T} \mathcal{T}")
 RELATIONS = _table(
     {
         "=": "=",

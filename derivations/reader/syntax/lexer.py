@@ -23,6 +23,7 @@ _BLACKBOARD = {rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "ERP"} | {
 _FENCES = {r"\norm": r"\|", r"\abs": "|"}
 _DIGRAPHS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "<=", (">", "="): ">="}
 _DIGRAPHS |= {("=", "="): "=", (r"\not", "="): "!=", (r"\colon", "="): ":="}
+_LABEL = re.compile(r"0|[(\[]\\?\w+([+-]\d)?[)\]]")
 _TYPED_ARROW = re.compile(r"<?={1,2}>")
 
 
@@ -140,7 +141,13 @@ class _Lexer:
         if text in ("^", "_"):
             start, end, after = argument(tokens, at + 1)
             inner = list(self.read(start, min(end, stop), ""))
-            return [Lexeme("mark", text, at, at + 1), *_braced(inner, at + 1, after)], after
+            mark = Lexeme("mark", text, at, at + 1)
+            is_power = text_at(tokens, at - 1) in ("e", ")")
+            if text == "^" and not is_power and (cut := _past_label(inner)):
+                label, turn = inner[:cut], inner[cut + (inner[cut].text == "^") :]
+                first = _braced(label, at + 1, turn[0].start)
+                return [mark, *first, mark, *_braced(turn, turn[0].start, after)], after
+            return [mark, *_braced(inner, at + 1, after)], after
         if relation := relation_at(tokens, at):
             return [Lexeme("relation", relation[0], at, relation[1])], relation[1]
         if text == "{":
@@ -279,6 +286,14 @@ class _Lexer:
         if accent == r"\underline":
             return _braced(inner, at, after)
         return [Lexeme("name", spell(self.tokens[at:after]), at, after)]
+
+
+def _past_label(script: list[Lexeme]) -> int:
+    """Where the transpose begins in a superscript such as (i)T or (i)^T, or else 0."""
+    texts = [item.text for item in script]
+    cut = next((at + 1 for at, text in enumerate(texts) if text in (")", "]", "0")), 0)
+    rest = "".join(text for text in texts[cut:] if text not in ("^", "{", "}"))
+    return cut if rest in tex.TRANSPOSES and _LABEL.fullmatch("".join(texts[:cut])) else 0
 
 
 def _in_font(letter: str, font: str) -> str:

@@ -139,6 +139,9 @@ class _Parser:
                 if not (after_operator and factors[-1].text == item.text):
                     factors.append(Node("operator", item.text, (), item.start, item.stop))
                 at += 1
+            elif item.text == "." and self._joins_brackets(at, stop):
+                factors.append(Node("operator", r"\cdot", (), item.start, item.stop))
+                at += 1
             elif item.kind == "bar" and factors:
                 marker, at = self._scripts(Node("command", "|", (), item.start), at + 1, stop)
                 parts = (product_of(factors), marker.sub, marker.sup)
@@ -153,6 +156,12 @@ class _Parser:
                 elif factor:
                     _append(factors, factor)
         return product_of(factors), at
+
+    def _joins_brackets(self, at: int, stop: int) -> bool:
+        """Whether a full stop stands for a product, as in (a + b).(a − b)."""
+        if not 0 < at < stop - 1 or self.items[at - 1].kind != "close":
+            return False
+        return self.items[at + 1].text in ("(", "[", *tex.FRACTIONS)
 
     def _sample(self, atom: Node, at: int, stop: int) -> tuple[Node, int]:
         """The x[n − 1] of signal processing is x with a subscript."""

@@ -1,0 +1,72 @@
+"""Blame in a text of which much could not be checked.
+
+Such a text has hypotheses and notation that were not read, and no list of doubts foresees them all.
+So a failure is not enough: the step must be one edit from an identity, with nothing else in doubt.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from derivations import terms as t
+from derivations.reader import drafts
+from derivations.reader.checking.doubts import Doubt
+from derivations.reader.checking.readings import Outcome
+from derivations.reader.checking.repairs import unknown_calls
+from derivations.reader.findings import Finding
+from derivations.reader.source import Span
+
+REASON = "it fails as read, but it may rest on something that could not be checked"
+FEWEST_GAPS, HELD_FOR_EACH_GAP = 3, 8
+CLEAN_RUN = 10
+"""After so many steps that hold, and no other, a section counts as understood."""
+
+
+@dataclass
+class Coverage:
+    """How much of a document is understood."""
+
+    verdicts: Counter[str] = field(default_factory=Counter)
+    if_patchy: dict[Span, Finding] = field(default_factory=dict)
+    """What becomes of a wrong step if the document turns out to be patchy."""
+
+    @property
+    def is_patchy(self) -> bool:
+        gaps, held = self.verdicts["unchecked"], self.verdicts["proved"] + self.verdicts["tested"]
+        return gaps >= FEWEST_GAPS and gaps * HELD_FOR_EACH_GAP > held
+
+    def settled(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """The findings in order. From a doubtful one on, they wait for the rest of the text."""
+        waiting: list[Finding] = []
+        for finding in findings:
+            self.verdicts[finding.verdict] += 1
+            waiting.append(finding)
+            if self.is_patchy or not self._may_be_withheld(waiting[0]):
+                yield from map(self._withheld, waiting)
+                waiting = []
+        yield from waiting
+
+    def _may_be_withheld(self, finding: Finding) -> bool:
+        return finding.verdict == "wrong" and finding.span in self.if_patchy
+
+    def _withheld(self, finding: Finding) -> Finding:
+        return self.if_patchy[finding.span] if self._may_be_withheld(finding) else finding
+
+
+def doubt(outcome: Outcome, others: Doubt, opens: bool, is_detour: bool) -> Doubt:
+    """`others` are the doubts that the step raises in any text."""
+    problem = outcome.problem
+    assert problem is not None
+    is_literal = not (problem.draft.guesses or unknown_calls(problem))
+    is_clear = is_literal and others.needs == "nothing"
+    if is_clear and not t.names_in(problem.claim):
+        return Doubt()
+    if is_clear or (is_literal and is_detour):
+        return Doubt("repair", REASON)
+    left, right = (drafts.keys(side) for side in t.children(problem.draft.claim)[:2])
+    is_self_contained = left == right and not problem.draft.definitions
+    # The first relation of a chain may as well be a condition, or a new definition.
+    is_claimed = not opens or is_detour or is_self_contained
+    return Doubt("sign" if is_claimed else "impossible", REASON)
