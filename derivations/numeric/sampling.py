@@ -78,6 +78,8 @@ def sample(
                     )
             if doubts and effort == "glance":
                 break
+    if effort == "full" and _bounds_a_floor(claim, context):
+        doubts.append("the optimum of a function with no formula cannot be sampled")
     if doubts:
         return Report("undecided", doubts[0], tuple(used))
     free = context.dependencies(claim)
@@ -93,6 +95,15 @@ def _doubting(doubts: list[str]) -> Iterator[None]:
         doubts.append(str(doubt))
     except RecursionError:
         doubts.append("a definition refers to itself without end, or is nested too deeply")
+
+
+def _bounds_a_floor(claim: t.Term, context: t.Context) -> bool:
+    """Sampled functions are waves, whose least value hardly moves with their other arguments."""
+    if not (isinstance(claim, t.Relation) and claim.sign in BOUNDS):
+        return False
+    extrema = (p for p in t.walk(claim) if isinstance(p, t.Extremum) and p.domain == t.REALS)
+    names = (name for part in extrema for name in context.dependencies(part.body))
+    return any(isinstance(name, t.Function) and name not in context.definitions for name in names)
 
 
 def _speaks_of(condition: t.Term, free: frozenset[t.Name]) -> bool:

@@ -186,6 +186,10 @@ def is_capital(name: str) -> bool:
     return letter.lstrip("\\")[:1].isupper() and "{" not in letter
 
 
+def is_estimate(term: Term) -> bool:
+    return r"\hat" in key(term)
+
+
 def free_parts(term: Term, bound: frozenset[Term] = frozenset()) -> Iterator[Term]:
     """The symbols, members, calls and probabilities in a draft that nothing in it binds."""
     if isinstance(term, t.Symbol | t.Member | t.Apply | Chance) and term not in bound:

@@ -19,7 +19,7 @@ from derivations.reader.findings import Finding
 from derivations.reader.source import Span
 
 REASON = "it fails as read, but it may rest on something that could not be checked"
-FEWEST_GAPS, HELD_FOR_EACH_GAP = 3, 8
+FEWEST_GAPS, HELD_FOR_EACH_GAP = 2, 20
 CLEAN_RUN = 10
 """After so many steps that hold, and no other, a section counts as understood."""
 
@@ -55,7 +55,7 @@ class Coverage:
         return self.if_patchy[finding.span] if self._may_be_withheld(finding) else finding
 
 
-def doubt(outcome: Outcome, others: Doubt, opens: bool, is_detour: bool) -> Doubt:
+def doubt(outcome: Outcome, others: Doubt, opens: bool, is_detour: bool, has_run: bool) -> Doubt:
     """`others` are the doubts that the step raises in any text."""
     problem = outcome.problem
     assert problem is not None
@@ -63,7 +63,7 @@ def doubt(outcome: Outcome, others: Doubt, opens: bool, is_detour: bool) -> Doub
     is_clear = is_literal and others.needs == "nothing"
     if is_clear and not t.names_in(problem.claim):
         return Doubt()
-    if is_clear or (is_literal and is_detour):
+    if is_clear or has_run or (is_literal and is_detour):
         return Doubt("repair", REASON)
     left, right = (drafts.keys(side) for side in t.children(problem.draft.claim)[:2])
     is_self_contained = left == right and not problem.draft.definitions

@@ -103,8 +103,7 @@ class Trials:
             reason = "the sides are equal for some values, so it may mean “not in general”"
             doubt = Doubt("impossible", reason)
         is_detour = doubt.needs != "impossible" and self._is_detour(outcome, ahead)
-        is_understood = self._has_clean_run()
-        stricter = Doubt() if is_understood else patchy.doubt(outcome, doubt, opens, is_detour)
+        stricter = patchy.doubt(outcome, doubt, opens, is_detour, self._has_clean_run())
         doubt = self._given_the_record(doubt, opens, is_detour)
         if self.coverage.is_patchy:
             doubt = replace(gravest(doubt, stricter), reason=doubt.reason or stricter.reason)

@@ -153,7 +153,7 @@ def averaged(reader: Interpreter, moment: t.Moment, script: Node) -> Term:
             )
         )
         source_law = Chance(law[0], tuple(t.Outcome(v, v) for v in drawn_by), (), law[1])
-        if drawn_by and (law[1] or reader.scope.is_defined(source_law)):
+        if law[1] or (drawn_by and reader.scope.is_defined(source_law)):
             return drafts.Under(replace(moment, over=drawn_by, law=law[0]), source_law)
         return replace(moment, over=over, law=law[0])
     try:

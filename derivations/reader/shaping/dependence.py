@@ -23,7 +23,7 @@ def _kin(term: Term) -> str:
     return drafts.without_font(drafts.letter_of(term)).lower()
 
 
-def _reaches(draft: Draft, body: Term, variable: Term) -> bool:
+def reaches(draft: Draft, body: Term, variable: Term) -> bool:
     target, seen = _kin(variable), set()
     pending = list(drafts.free_parts(body))
     while pending:
@@ -47,7 +47,7 @@ def _without_idle_arguments(draft: Draft) -> None:
         and isinstance(call := part.body, t.Apply)
         and not draft.definition(call)
         and not any(map(draft.is_introduced, call.arguments))
-        and not _reaches(draft, call, part.variable)
+        and not reaches(draft, call, part.variable)
     }
     if idle:
         draft.change(lambda term: drafts.rewritten(term, lambda part: idle.get(part, part)))
@@ -66,7 +66,7 @@ def supply(draft: Draft) -> None:
             body = t.children(body)[0]
         if (
             isinstance(body, t.Variable)
-            and not _reaches(draft, body, variable)
+            and not reaches(draft, body, variable)
             and not draft.definition(body)
         ):
             wanted.setdefault(drafts.key(body), (body, {}))[1][drafts.key(variable)] = variable
@@ -82,7 +82,7 @@ def supply(draft: Draft) -> None:
             f"{drafts.label(head)} is some function of {', '.join(map(drafts.label, nearest))}"
         )
     for derivative in found:
-        if not _reaches(draft, derivative.body, derivative.variable) and not drafts.has(
+        if not reaches(draft, derivative.body, derivative.variable) and not drafts.has(
             derivative.body, t.At
         ):
             hidden = [
@@ -104,7 +104,7 @@ def _feeds(
     seen: set[str] = set()
     while pending:
         part = pending.pop()
-        if (_reaches(draft, part, source) and _kin(part) != _kin(source)) or (
+        if (reaches(draft, part, source) and _kin(part) != _kin(source)) or (
             part != target and _kin(part) == _kin(source)
         ):
             return True

@@ -16,6 +16,7 @@ from derivations.reader.shaping import (
     improper,
     models,
     recurrences,
+    subscripts,
 )
 from derivations.reader.syntax.tree import UnreadableError
 from derivations.terms import Term
@@ -138,6 +139,7 @@ def gather(claim: Term, scope: Scope, view: View) -> Draft:
     _drop_cycles(draft)
     conventions.assume(draft)
     dependence.through_definitions(draft)
+    subscripts.explain(draft)
     dependence.supply(draft)
     models.build(draft)
     improper.bound(draft)

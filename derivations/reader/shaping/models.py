@@ -53,8 +53,10 @@ def _has_moving_chance(term: Term) -> bool:
 class _Model:
     def __init__(self, draft: Draft, everything: list[Term]) -> None:
         self.draft = draft
-        chances = [part for part in everything if isinstance(part, Chance)]
+        laws = [part for part in everything if isinstance(part, Chance)]
+        chances = [law for law in laws if law.events]
         varied = {p.variable for p in everything if isinstance(p, t.Derivative | t.Extremum)}
+        self.varied = varied
         bound = {
             p.variable
             for p in everything
@@ -70,7 +72,7 @@ class _Model:
             self._is_functional(chance, varied, bound) for chance in chances
         )
         self.settings: dict[str, list[tuple[Term, ...]]] = {}
-        for chance in chances:
+        for chance in laws:
             seen = self.settings.setdefault(chance.law, [])
             if chance.parameters and chance.parameters not in seen:
                 seen.append(chance.parameters)
@@ -144,7 +146,9 @@ class _Model:
             )
         if not isinstance(source, Chance):
             raise UnreadableError("this distribution is not understood")
-        if not self.opaque:
+        if not source.events and self.varied & set(source.parameters):
+            raise UnreadableError("say how the distribution depends on its parameter")
+        if not (self.opaque and source.events):
             return self.rewrite(replace(moment, law=self._law(source)))
         if moment.kind != "expectation":
             raise UnreadableError("a variance under this distribution is not understood")
@@ -318,7 +322,8 @@ class _Model:
                 chosen = [
                     v
                     for k, v in open_.items()
-                    if k not in outside and not (random and self._is_introduced(k, v))
+                    if k not in outside
+                    and (drafts.is_estimate(v) or not (random and self._is_introduced(k, v)))
                 ]
                 if not chosen and not random:
                     chosen = [v for v in open_.values() if not draft.is_introduced(v)]
