@@ -186,6 +186,10 @@ def is_capital(name: str) -> bool:
     return letter.lstrip("\\")[:1].isupper() and "{" not in letter
 
 
+def is_zero(term: Term) -> bool:
+    return term == t.ZERO or (isinstance(term, Filled) and term.kind == "zeros")
+
+
 def is_estimate(term: Term) -> bool:
     return r"\hat" in key(term)
 

@@ -14,6 +14,29 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"$$ (|u| - |v|)^2 = u^2 + v^2 - 2|u||v| $$",
+    r"$$ u^T M v = \sum_i \sum_j u_i (M)_{ij} v_j $$",
+    r"$$ \sum_k z^{(k)} z^{(k)T} b = \sum_k (b^T z^{(k)}) z^{(k)} $$",
+    r"$$ \sum_k z^{(k)} (z^{(k)})^T b = \sum_k z^{(k)} z^{(k)^T} b $$",
+    r"$$ (V^{[l-1]} h)^T = h^T V^{[l-1]\top} $$",
+    r"$$ \gamma^{a T} \gamma^{b T} = \gamma^{(a + b)T} $$",
+    r"$$ (s^0 + z)^T (s^0 + z) = s^{0T} s^0 + 2 z^T s^0 + z^T z $$",
+    r"$$ 3 t^0 + t = 3 + t $$",
+    r"$$ \inf_u (u^2 - 4 c u) = -4 c^2 $$",
+    r"$$ (A_{-k}^T A_{-k})^T = A_{-k}^T A_{-k} $$",
+    r"$$ \frac{2a}{b}.\frac{b}{4c} = \frac{a}{2c} $$",
+    r"$$ e^{2a} / e^a = e^a \ \ \ (\text{Euler's rule}) $$",
+    r"$$ E[E[U_i V_i | V_i]] = E[U_i V_i] $$",
+    r"$$ \int (c \, g(t) - h(t)) \, dt = c \int g(t) \, dt - \int h(t) \, dt $$",
+    r"$$ \int_\Theta p(\theta) \, d\theta = 1 $$",
+    r"$$ E_\theta[(\hat\theta - \theta)^2] = Var_\theta(\hat\theta) + (E_\theta[\hat\theta] - "
+    r"\theta)^2 $$",
+    r"$$ E_S[(g(x) - t)^2] = Var_S(g(x)) + (E_S[g(x)] - t)^2 $$",
+    r"$$ E[(\hat g(x) - g(x))^2] = Var(\hat g(x)) + (E[\hat g(x)] - g(x))^2 $$",
+    r"$$ E_z[\log p(x)] = \log p(x) $$",
+    r"Let $U$ and $V$ be independent random variables. $$ Cov(3U, V) = 3 Cov(U, V) $$",
+    r"Let $U \sim N(0, 1)$ and $V \sim N(0, 1)$ be independent. $$ Cov(3U, V) = Cov(U, V) = 0 "
+    r"$$",
     r"Take uncorrelated, unit-variance random variables $A$ and $B$. $$ Var(3A - B) = 10 $$",
     r"Let $S$ be a standardised random variable. $$ E[(S + 2)^2] = 5 $$",
     r"Let $T$ be an unbiased estimator of $m \in \mathbb{R}$ with variance $v$. $$ E[T^2] = "
@@ -194,6 +217,8 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"$$ E_S[(g(x) - t)^2] = (E_S[g(x)] - t)^2 - Var_S(g(x)) $$",
+    r"$$ Var_\theta(3 Y) = 3 Var_\theta(Y) $$",
     r"Let $X$ be a random variable with mean $2$ and variance $3$. Then $$ E[X(X + 1)] = 6 $$",
     r"Solve for $x \in \mathbb{R}$. \begin{gather} 4x + 1 = 2x + 7 \\ x = -3 \end{gather}",
     r"Let $a, d > 0$. For this we need $$ \begin{pmatrix} a & 0 \\ 0 & d \end{pmatrix}^{-1} = "
@@ -246,6 +271,9 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"Put $q = B c$. The gap is at right angles to the columns, and we have $$ B^T (q - r) = 0 "
+    r"$$",
+    r"$$ \frac{2}{s - t} + \frac{1}{s - t} = \frac{3}{s - t} ~~~~ t < s $$",
     r"Let $n_1, \dots, n_T$ be a whitish noise of variance $v$. $$ E[(\sum_{t=1}^T n_t)^2] = T"
     r" v $$",
     r"Let $U$ and $V$ be perfectly correlated, each with variance $1$. $$ Var(U - V) = 0 $$",
@@ -357,6 +385,18 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"$$ E_S[(g(x) - t)^2] = (E_S[g(x)] - t)^2 $$",
+    r"$$ E_S[(\hat g(x) - E_S[\hat g(x)])^2] + g(x) = g(x) $$",
+    r"$$ E_\theta[Y^2] = E_\theta[Y]^2 $$",
+    r"$$ E_\theta[Y] = E_{\theta_0}[Y] $$",
+    r"$$ \nabla_\theta E_{p_\theta}[\theta g(Y)] = E_{p_\theta}[g(Y)] $$",
+    r"Let $e \sim N(0, s^2)$. $$ E[(g(x) + e - \hat g(x))^2] = s^2 + (E[\hat g(x)] - g(x))^2 "
+    r"$$",
+    r"Let $g$ be a function. $$ \min_u g(u, a) \le g(v, b) $$",
+    r"$$ \int (g(t) + h(t)) \, dt = \int g(t) \, dt - \int h(t) \, dt $$",
+    r"$$ \int t^3 \, dt = 0 $$",
+    r"If $U$ and $V$ are independent, they are uncorrelated. In general, $$ Cov(3U, V) = 9 "
+    r"Cov(U, V) $$",
     r"Most books take $A \in \mathbb{R}^{n \times n}$ to be symmetric; we do not. $$ A^T A = "
     r"A^2 $$",
     r"Is $A \in \mathbb{R}^{n \times n}$ symmetric? $$ A^T A = A^2 $$",
@@ -494,3 +534,17 @@ def test_an_unclosed_bracket_is_named_with_its_place():
 def test_an_inferred_shape_is_listed():
     (finding,) = findings(r"$$ x^T y = y^T x $$")
     assert finding.assumed == (r"x \in \mathbb{R}^{n}", r"y \in \mathbb{R}^{n}")
+
+
+def test_a_circular_formula_for_a_probability_is_written_out_once():
+    *_, last = findings(
+        r"$$ \log p(y) = -\sum_{n=1}^N -\log p(y) + \log p(y)^2 $$ $$ 2 p(y) = p(y) + p(y) $$"
+        r"\[ p(z) = \lim_n a_n = \frac{p(z) + p(z)}{2} \] $$ 2 p(z) = p(z) + p(z) $$"
+    )
+    assert last.verdict == "proved"
+    assert len(last.reading) < 200
+
+
+def test_a_line_whose_shapes_clash_is_blamed_once():
+    found = findings(MATRICES + r"$$ A (x + y) = A x + A y = x A + y A B B = x^T B y $$")
+    assert [finding.verdict for finding in found] == ["proved", "wrong", "unchecked"]

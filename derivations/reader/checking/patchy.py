@@ -19,6 +19,7 @@ from derivations.reader.findings import Finding
 from derivations.reader.source import Span
 
 REASON = "it fails as read, but it may rest on something that could not be checked"
+AFTER_FAULT = "it leads out of a faulty line"
 FEWEST_GAPS, HELD_FOR_EACH_GAP = 2, 20
 CLEAN_RUN = 10
 """After so many steps that hold, and no other, a section counts as understood."""
@@ -41,7 +42,7 @@ class Coverage:
         """The findings in order. From a doubtful one on, they wait for the rest of the text."""
         waiting: list[Finding] = []
         for finding in findings:
-            self.verdicts[finding.verdict] += 1
+            self.verdicts[finding.verdict] += finding.reason != AFTER_FAULT
             waiting.append(finding)
             if self.is_patchy or not self._may_be_withheld(waiting[0]):
                 yield from map(self._withheld, waiting)

@@ -293,10 +293,6 @@ def is_slope(term: Term) -> bool:
     return drafts.has(term, t.Derivative) or is_primed(term)
 
 
-def is_zero(term: Term) -> bool:
-    return term == t.ZERO or (isinstance(term, drafts.Filled) and term.kind == "zeros")
-
-
 def constant_as_name(scope: Scope, relation: t.Relation) -> str:
     """The e of e = y − x, or the I of I = ∫ …, which nothing has declared to be an identity."""
     left, right = relation.left, relation.right

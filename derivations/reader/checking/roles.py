@@ -9,13 +9,22 @@ from typing import TYPE_CHECKING, cast
 
 from derivations import terms as t
 from derivations.reader import drafts
-from derivations.reader.checking import blame, consequences, heads, naming, premises, randomness
+from derivations.reader.checking import (
+    blame,
+    consequences,
+    heads,
+    naming,
+    premises,
+    randomness,
+    reports,
+    vacuity,
+)
 from derivations.reader.checking.claims import Claim
 from derivations.reader.checking.doubts import Doubt
 from derivations.reader.checking.naming import EQUAL, SUPPOSING
 from derivations.reader.checking.premises import CASE, CONDITION, PREMISE, SECTION
 from derivations.reader.checking.readings import Outcome
-from derivations.reader.checking.trials import Result
+from derivations.reader.checking.trials import REPAIR_SECONDS, Result
 from derivations.reader.findings import Finding
 from derivations.reader.meaning import Interpreter
 from derivations.reader.meaning.binders import is_extremum
@@ -51,6 +60,11 @@ class Step:
         return Result(Finding(self.sign.span, "given", reason))
 
     def settle(self, outcome: Outcome, *doubts: Doubt, opens: bool = False) -> Result:
+        if outcome.holds and not self._reaches_zero():
+            deadline = self.trials.started + REPAIR_SECONDS
+            if (fuller := vacuity.with_substance(outcome, self.scope, deadline)) is None:
+                return Result(reports.undecided(self.sign.span, outcome, vacuity.REASON), outcome)
+            outcome = fuller
         is_worked = (
             outcome.problem is not None
             and bool(outcome.problem.draft.definitions)
@@ -61,6 +75,16 @@ class Step:
             inline = blame.doubt_inline(outcome)
             doubts = doubts if is_worked and inline.needs != "impossible" else (*doubts, inline)
         return self.trials.settle(outcome, self.sign, self.cue, doubts, opens, self.ahead)
+
+    def _reaches_zero(self) -> bool:
+        """Whether the author too finds that the sides of this chain are 0."""
+        following = self.slot.following
+        chains = [
+            self.slot.chain,
+            *([following.chain] if following and following.continues else []),
+        ]
+        sides = (self.steps.read(side) for chain in chains for side in chain.sides)
+        return any(side is not None and drafts.is_zero(side) for side in sides)
 
     def under_one_operator(self) -> Result | None:
         """Two minima over the same set are equal if their objectives are, whatever the set is."""
@@ -134,7 +158,7 @@ class Step:
                 return self._premise(relation)
         is_slope = steps.origin is not None and premises.is_slope(steps.origin)
         leads_on = self.slot.following is not None and bool(self.slot.following.chain.arrow)
-        is_zero = premises.is_zero(relation.right)
+        is_zero = drafts.is_zero(relation.right)
         is_last = self.sign is self.slot.chain.signs[-1]
         if (
             self.sign.imposed
@@ -278,7 +302,7 @@ class Step:
         if self._leads_on and not self.slot.chain.arrow:
             doubts.append(Doubt("firm repair", PREMISE))
         is_slope = premises.is_slope(relation.left)
-        if is_slope and premises.is_zero(relation.right) and self.claim.sign == "=":
+        if is_slope and drafts.is_zero(relation.right) and self.claim.sign == "=":
             return self._condition(relation)
         problem = outcome.problem
         is_stated = problem is not None and all(map(problem.is_declared, problem.names))

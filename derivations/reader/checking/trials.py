@@ -193,5 +193,5 @@ class Trials:
             earlier.sign == "propto" and claim.sign == "="
         )
         if is_baseless and not before.mending:
-            return Result(Finding(sign.span, "unchecked", "it leads out of a faulty line"))
+            return Result(Finding(sign.span, "unchecked", patchy.AFTER_FAULT))
         return None

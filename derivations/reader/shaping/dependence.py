@@ -88,7 +88,7 @@ def supply(draft: Draft) -> None:
             hidden = [
                 key
                 for key, part in draft.primitives(derivative.body).items()
-                if not draft.is_introduced(part)
+                if drafts.is_estimate(part) or not draft.is_introduced(part)
             ]
             if hidden:
                 name = drafts.letter_of(derivative.variable)

@@ -34,6 +34,8 @@ class View:
     passing: bool = False
     premises: bool = True
     definitions: bool = True
+    cases: bool = True
+    """Whether equations, independences, named distributions and values of 0 count."""
     conventions: bool = False
     """Whether λ is positive and x̄ a mean, where the text says nothing of them."""
     chances: Literal["defined", "model", "opaque"] = "defined"
@@ -64,7 +66,7 @@ class Draft:
     guesses: list[str] = field(default_factory=list)
     keeps_sizes: bool = True
     unused: set[str] = field(default_factory=set)
-    """What another view would add or take otherwise: earlier, passing, premises or chances."""
+    """What another view would add or take otherwise: the names of its fields."""
 
     @property
     def parts(self) -> list[Term]:
@@ -195,6 +197,8 @@ class _Closure:
     def _assume(self, fact: Fact) -> None:
         """What is said of a derivative cannot be sampled, but it can be substituted."""
         draft, statement = self.draft, fact.statement
+        if isinstance(statement, t.Distributed) and not draft.view.cases:
+            statement = t.Random(statement.variable, law=statement.law)
         if isinstance(statement, t.Property) and (
             definition := draft.definition(statement.subject)
         ):
@@ -219,6 +223,10 @@ class _Closure:
         draft.facts.append(self._take(fact, statement))
 
     def _allowed(self, statement: Term) -> bool:
+        if isinstance(statement, t.Independent) or getattr(statement, "sign", "") == "=":
+            self.draft.unused.add("cases")
+            if not self.draft.view.cases:
+                return False
         if isinstance(statement, t.Relation) and not is_simple(statement):
             self.draft.unused.add("premises")
             return self.draft.view.premises
@@ -325,6 +333,8 @@ class _Closure:
         for fact in reversed(known.definitions):
             if isinstance(fact.statement, t.Relation) and draft.counts(fact):
                 head, body = fact.statement.left, fact.statement.right
+                if drafts.is_zero(body) and not self._allowed(fact.statement):
+                    return
                 draft.definitions[key] = (head, self._take(fact, body))
                 self._reach(head)
                 return

@@ -132,6 +132,7 @@ MATRICES = words("matrix pmatrix bmatrix Bmatrix vmatrix smallmatrix psmallmatri
 OPERATORS = words("tan cot sec csc coth arctan arcsin arccos lg arg lim sup inf Pr softmax")
 BARE_WORDS = words(
     "log exp tanh sin cos cosh sinh det max min diag trace Var var Cov cov sign sgn ReLU relu MSE "
-    "RSS SSE ELBO NLL Bias Beta Gamma Bernoulli Poisson Bern Dir Tr tr ln KL argmax argmin"
+    "RSS SSE CE BCE MAE ELBO NLL Bias Beta Gamma Bernoulli Poisson Bern Dir Tr tr ln KL "
+    "argmax argmin"
 )
 """Names that people type without a backslash."""
