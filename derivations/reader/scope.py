@@ -118,6 +118,7 @@ class Scope:
     writes_q: bool = False
     """Whether there is a second distribution q, which a bare expectation may be under."""
     writes_hadamard: bool = False
+    writes_variance: bool = False
     writes_normal_cdf: bool = False
     all_positive: bool = False
     """Whether the text says of its quantities as a whole that they are positive."""

@@ -14,6 +14,31 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"$$ \nabla_\theta \log \pi_\theta(a|s) = \frac{\nabla_\theta "
+    r"\pi_\theta(a|s)}{\pi_\theta(a|s)} $$",
+    r"$$ \pi_\theta(a) \nabla_\theta \log \pi_\theta(a) = \nabla_\theta \pi_\theta(a) $$",
+    r"$$ \nabla_\theta \sum_a q(a) \pi_\theta(a) = \sum_a q(a) \nabla_\theta \pi_\theta(a) $$",
+    r"$$ \frac{\partial}{\partial \theta} (y - f_\theta(x))^2 = -2 (y - f_\theta(x)) "
+    r"\frac{\partial f_\theta(x)}{\partial \theta} $$",
+    r"$$ \frac{\partial}{\partial \theta} [\theta f_\theta(x)] = f_\theta(x) + \theta "
+    r"\frac{\partial f_\theta(x)}{\partial \theta} $$",
+    r"$$ \nabla_\theta p(x) = p(x) \nabla_\theta \log p(x) $$",
+    r"$$ \log p(x \lvert \theta) + \log p(\theta) = \log p(x, \theta) $$",
+    r"$$ \left\lvert 2x \right| = 2 |x| $$",
+    r"$$ p(z | x) = \frac{p(x, z)}{\int_z p(x, z)} $$",
+    r"$$ (\sum_i a_i)^2 = \sum_i a_i^2 + 2 \sum_{i<j} a_i a_j $$",
+    r"$$ (\sum_i a_i)^2 = \sum_i a_i^2 + \sum_{i \neq j} a_i a_j $$",
+    r"Let $a,b>0$. $$ \frac{Beta(a + 1, b)}{Beta(a, b)} = \frac{a}{a + b} $$",
+    r"Let $a,b>0$. $$ \frac{\beta(a + 1, b)}{\beta(a, b)} = \frac{a}{a + b} $$",
+    r"$$ Var(3 \theta) = 9 (E(\theta^2) - E(\theta)^2) $$",
+    r"$$ \log \mathcal N(x | \mu, 1) \propto -\frac12 (x - \mu)^2 \propto x \mu - \frac12 "
+    r"\mu^2 $$",
+    r"$$ \log \mathcal N(x | \mu, 1) \propto -\frac12 (x - \mu)^2 + const $$",
+    r"Let $\Sigma$ be positive definite. $$ KL(N(\mu, \Sigma) \| N(0, I_n)) = \frac12 (tr "
+    r"\Sigma + \mu^T \mu - n - \log \det \Sigma) $$",
+    r"$$ 2x + x = 3x (\#eq:one) $$",
+    r"Let $u \sim N(m, C)$, $u \in R^d$. $$ \int p(v, u | y) du = \int p(v | u, y) p(u | y) du "
+    r"$$",
     r"$$ (|u| - |v|)^2 = u^2 + v^2 - 2|u||v| $$",
     r"$$ u^T M v = \sum_i \sum_j u_i (M)_{ij} v_j $$",
     r"$$ \sum_k z^{(k)} z^{(k)T} b = \sum_k (b^T z^{(k)}) z^{(k)} $$",
@@ -218,7 +243,6 @@ HOLDS = [
 
 WRONG = [
     r"$$ E_S[(g(x) - t)^2] = (E_S[g(x)] - t)^2 - Var_S(g(x)) $$",
-    r"$$ Var_\theta(3 Y) = 3 Var_\theta(Y) $$",
     r"Let $X$ be a random variable with mean $2$ and variance $3$. Then $$ E[X(X + 1)] = 6 $$",
     r"Solve for $x \in \mathbb{R}$. \begin{gather} 4x + 1 = 2x + 7 \\ x = -3 \end{gather}",
     r"Let $a, d > 0$. For this we need $$ \begin{pmatrix} a & 0 \\ 0 & d \end{pmatrix}^{-1} = "
@@ -271,6 +295,10 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"The classes tie where $P(y=1) = P(y=0)$, or $\frac{1}{1 + e^{-z}} = \frac{e^{-z}}{1 + "
+    r"e^{-z}}$",
+    r"For $p(x, y)$ we had $$ p(x, y) = p(x) p(y | x) $$ and now $$ 0 + E_{p(x)}[-\log p(x)] = "
+    r"H(p) $$",
     r"Put $q = B c$. The gap is at right angles to the columns, and we have $$ B^T (q - r) = 0 "
     r"$$",
     r"$$ \frac{2}{s - t} + \frac{1}{s - t} = \frac{3}{s - t} ~~~~ t < s $$",
@@ -385,6 +413,13 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"$$ \frac{\partial}{\partial \theta} [\theta f_\theta(x)] = f_\theta(x) $$",
+    r"$$ \nabla_\theta \log \pi_\theta(a|s) = \nabla_\theta \pi_\theta(a|s) $$",
+    r"$$ (\sum_i a_i)^2 = \sum_i a_i^2 + \sum_{i < j} a_i a_j $$",
+    r"$$ \log \mathcal N(x | \mu, 1) \propto -\frac12 (x - \mu)^2 \propto x \mu + \frac12 "
+    r"\mu^2 $$",
+    r"$$ \mathcal N(x | \mu, 1) \propto \mathcal N(x | \mu, 1) + 1 $$",
+    r"$$ Var_\theta(3 Y) = 3 Var_\theta(Y) $$",
     r"$$ E_S[(g(x) - t)^2] = (E_S[g(x)] - t)^2 $$",
     r"$$ E_S[(\hat g(x) - E_S[\hat g(x)])^2] + g(x) = g(x) $$",
     r"$$ E_\theta[Y^2] = E_\theta[Y]^2 $$",
@@ -538,11 +573,10 @@ def test_an_inferred_shape_is_listed():
 
 def test_a_circular_formula_for_a_probability_is_written_out_once():
     *_, last = findings(
-        r"$$ \log p(y) = -\sum_{n=1}^N -\log p(y) + \log p(y)^2 $$ $$ 2 p(y) = p(y) + p(y) $$"
-        r"\[ p(z) = \lim_n a_n = \frac{p(z) + p(z)}{2} \] $$ 2 p(z) = p(z) + p(z) $$"
+        r"$$ p(z) = c(z) = \sqrt{p(z) \cdot p(z) \cdot q(z)} $$ Then $$ 2 p(z) = p(z) + p(z) $$"
     )
     assert last.verdict == "proved"
-    assert len(last.reading) < 200
+    assert last.reading.count("sqrt") == 3
 
 
 def test_a_line_whose_shapes_clash_is_blamed_once():

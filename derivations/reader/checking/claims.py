@@ -52,8 +52,11 @@ class Claim:
         sign = "=" if self.sign in ("equiv", ":=", "=:") else self.sign
         bare_left = without_constant(left, right, reader.scope)
         bare_right = without_constant(right, left, reader.scope)
-        if (bare_left, bare_right) != (left, right):
-            if sign != "=":
+        may_add = sign == "propto" and is_logarithm(self.origin or left)
+        if may_add and reader.prefers("∝ leaves out a term"):
+            sign = "const"
+        elif (bare_left, bare_right) != (left, right):
+            if sign not in ("=", "propto"):
                 raise UnreadableError("an unnamed constant is understood only in an equation")
             sign = "const"
         variables = tuple(v for v in self.varying if isinstance(v, t.Variable))
@@ -72,6 +75,15 @@ def value(reader: Interpreter, side: Side) -> Term:
         raise SideError(error, side) from None
     except RecursionError:
         raise UnreadableError("it is nested too deeply") from None
+
+
+def is_logarithm(side: Term) -> bool:
+    match side:
+        case t.Neg(inner):
+            return is_logarithm(inner)
+        case t.Apply(function):
+            return function.name == r"\ell"
+    return isinstance(side, t.Call) and side.name == "log"
 
 
 def _is_unnamed(name: str, scope: Scope) -> bool:

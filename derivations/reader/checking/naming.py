@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.checking import heads, premises
+from derivations.reader.checking.claims import is_logarithm
 from derivations.reader.checking.premises import CASE, CONDITION
 from derivations.reader.checking.trials import Result
 from derivations.reader.meaning.calls import BUILTIN_MARK
@@ -31,7 +32,7 @@ def named(step: Step, relation: t.Relation) -> tuple[Term, Term] | None:
         constant = t.Symbol(rf"C_{{{step.sign.span.line}}}")
         right = (
             t.Add((right, constant))
-            if relation.sign == "const"
+            if relation.sign == "const" or is_logarithm(left)
             else t.Mul((t.Call("exp", (constant,)), right))
         )
     elif relation.sign != "=":

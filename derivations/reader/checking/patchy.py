@@ -16,9 +16,10 @@ from derivations.reader.checking.doubts import Doubt
 from derivations.reader.checking.readings import Outcome
 from derivations.reader.checking.repairs import unknown_calls
 from derivations.reader.findings import Finding
+from derivations.reader.shaping import Problem
 from derivations.reader.source import Span
 
-REASON = "it fails as read, but it may rest on something that could not be checked"
+SUSPECT = "look at it: it fails as read, but may rest on something that could not be checked"
 AFTER_FAULT = "it leads out of a faulty line"
 FEWEST_GAPS, HELD_FOR_EACH_GAP = 2, 20
 CLEAN_RUN = 10
@@ -64,10 +65,17 @@ def doubt(outcome: Outcome, others: Doubt, opens: bool, is_detour: bool, has_run
     is_clear = is_literal and others.needs == "nothing"
     if is_clear and not t.names_in(problem.claim):
         return Doubt()
-    if is_clear or has_run or (is_literal and is_detour):
-        return Doubt("repair", REASON)
-    left, right = (drafts.keys(side) for side in t.children(problem.draft.claim)[:2])
-    is_self_contained = left == right and not problem.draft.definitions
+    if has_run or (is_literal and is_detour):
+        return Doubt("repair")
+    if is_clear:
+        return Doubt("firm repair")
     # The first relation of a chain may as well be a condition, or a new definition.
-    is_claimed = not opens or is_detour or is_self_contained
-    return Doubt("sign" if is_claimed else "impossible", REASON)
+    is_claimed = not opens or is_detour or _is_rule(problem)
+    return Doubt("sign" if is_claimed else "impossible")
+
+
+def _is_rule(problem: Problem) -> bool:
+    """Whether it says how to work out a moment or the like, from nothing but its own names."""
+    left, right, *_ = t.children(problem.draft.claim)
+    is_worked = isinstance(left, t.Moment | t.Derivative | t.Integral)
+    return is_worked and drafts.keys(left) == drafts.keys(right) and not problem.draft.definitions

@@ -275,6 +275,8 @@ class _Readings:
             yield Reading(replace(view, bounded=True))
         if "premises" in unused and not main.refuted:
             yield Reading(replace(view, premises=False))
+        if not main.refuted and (main.problem is None or main.problem.context.random_names):
+            yield Reading(replace(view, premises=False, cases=False))
         if (main.problem is None or main.problem.draft.definitions) and not main.refuted:
             yield Reading(replace(view, definitions=False, premises=False))
         if main.problem is None and not view.earlier:

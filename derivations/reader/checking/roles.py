@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 
 
 _STIPULATES = re.compile(r"(?i)assum|suppos|such that|s\.t|subject to|constrain|impos|requir|\bset")
+_REPHRASES = re.compile(r"(?i)\bor,?( equivalently)?\W*$")
 
 
 def _is_fixed(outcome: Outcome) -> bool:
@@ -301,6 +302,8 @@ class Step:
         doubts = premises.doubts(scope, relation, named[0] if named and not concludes else None)
         if self._leads_on and not self.slot.chain.arrow:
             doubts.append(Doubt("firm repair", PREMISE))
+        if _REPHRASES.search(self.cue.words) and not self.steps.follows_identity:
+            doubts.append(Doubt("impossible", "it may put an earlier condition in another way"))
         is_slope = premises.is_slope(relation.left)
         if is_slope and drafts.is_zero(relation.right) and self.claim.sign == "=":
             return self._condition(relation)

@@ -105,8 +105,6 @@ class Trials:
         is_detour = doubt.needs != "impossible" and self._is_detour(outcome, ahead)
         stricter = patchy.doubt(outcome, doubt, opens, is_detour, self._has_clean_run())
         doubt = self._given_the_record(doubt, opens, is_detour)
-        if self.coverage.is_patchy:
-            doubt = replace(gravest(doubt, stricter), reason=doubt.reason or stricter.reason)
         mending = (
             None
             if doubt.needs == "impossible"
@@ -123,10 +121,12 @@ class Trials:
             if hinted.is_met(kind) and outcome.problem is not None:
                 hinted = suspicions.doubt(outcome.problem, kind, self.started + SUSPICION_SECONDS)
             doubt, is_met = gravest(hinted, doubt), hinted.is_met(kind)
+        if is_met and not stricter.is_met(kind):
+            self.coverage.if_patchy[sign.span] = reports.undecided(
+                sign.span, outcome, patchy.SUSPECT
+            )
+            doubt, is_met = Doubt(reason=patchy.SUSPECT), not self.coverage.is_patchy
         if is_met:
-            if not stricter.is_met(kind):
-                withheld = reports.undecided(sign.span, outcome, stricter.reason)
-                self.coverage.if_patchy[sign.span] = withheld
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
         self.puzzles[self.scope.section] += 1
         return Result(

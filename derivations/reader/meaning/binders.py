@@ -138,6 +138,11 @@ def _repeated(reader: Interpreter, node: Node, factors: Factors) -> Term:
     heads, limit, conditions = _heads(node.sub.inside)
     if not heads:
         heads = _implied_index(reader, node, factors)
+    elif len(heads) == len(conditions) == 1 and not limit and conditions[0].kind == "relation":
+        other = conditions[0].parts[-1]
+        is_free = other.kind == "name" and other.text in "ijkl" and other.text not in reader.bound
+        if is_free and other != heads[0] and reader.prefers("a sum runs over pairs"):
+            heads = [*heads, other]
     variables = [names.variable(reader, head)[0] for head in heads]
     with reader.binding(*map(drafts.key, variables)):
         body = reader.product(factors)
@@ -311,7 +316,7 @@ def _integral(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int
             if owed <= 0 and place + 2 not in _differentials(rest):
                 break
     if not places:
-        raise UnreadableError("this integral has no differential", factors[at].start)
+        return _over_subscript(reader, signs[0], rest), len(factors)
     leads = places[0] == 0
     end = len(rest) if leads else places[-1] + 2
     kept = [f for n, f in enumerate(rest[:end]) if n not in places and n - 1 not in places]
@@ -323,6 +328,21 @@ def _integral(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int
     for variable in variables:
         body = t.Integral(body, variable, _region(reader, signs[0], body, variable))
     return body, max(unread + end, at + 2)
+
+
+def _over_subscript(reader: Interpreter, sign: Node, factors: Factors) -> Term:
+    """An integral such as ∫_z p(x, z), which is written as a sum would be."""
+    below = sign.sub.inside
+    if (
+        sign.sup
+        or below.base.kind != "name"
+        or not mentions(product_of(factors), {below.base.text})
+    ):
+        raise UnreadableError("this integral has no differential", sign.start)
+    variable = names.variable(reader, below)[0]
+    with reader.binding(drafts.key(variable)):
+        body = reader.product(factors)
+    return t.Integral(body, variable, _region(reader, scripted(sign.base), body, variable))
 
 
 def _region(reader: Interpreter, sign: Node, body: Term, variable: t.Variable) -> t.Domain:

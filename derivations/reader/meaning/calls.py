@@ -215,7 +215,9 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
     arguments = _arguments(reader, group.inside)
     if role in t.BUILTINS:
         return _lettered(reader, role, node, arguments, sup)
-    if letter == "B" and len(arguments) == 2 and not role:
+    if letter in ("B", r"\mathcal{B}", r"\beta") and len(arguments) == 2 and not role:
+        if letter != "B":
+            reader.guess(f"{letter} is the beta function")
         return t.Call("beta", arguments)
     if known.definitions and role != "function":
         return reader.raised(head, sup)

@@ -43,6 +43,8 @@ def _operand_law(reader: Interpreter, node: Node) -> Term:
         # A bare P² is the second law, and no square.
         law = names.tagged(law[0], "^", node.sup.text), law[1]
     subject = reader.scope.get(law[0] + "()").parameters or (t.Symbol("x"),)
+    if len(subject) > 1:
+        reader.guess(f"{name} is the joint distribution of {', '.join(map(drafts.label, subject))}")
     return Chance(
         law[0], tuple(t.Outcome(v, v) for v in subject if isinstance(v, t.Variable)), (), law[1]
     )

@@ -214,7 +214,7 @@ class Interpreter:
             case "group":
                 return self._group(node)
             case "frac":
-                return t.Div(self.term(node.parts[0]), self.term(node.parts[1]))
+                return t.Div(*(_as_number(self.term(part)) for part in node.parts))
             case "sqrt" if len(node.parts) == 2:
                 return t.Pow(self.term(node.parts[0]), t.Div(t.ONE, self.term(node.parts[1])))
             case "sqrt" | "factorial" | "binom":
@@ -295,3 +295,11 @@ class Interpreter:
         if not script.parts or script.inside.kind == "operator":
             raise UnreadableError(f"the superscript {text} is not understood", script.start)
         return t.Pow(base, self.term(script.inside))
+
+
+def _as_number(term: Term) -> Term:
+    """In a fraction, Beta(a, b) is the function and not the distribution."""
+    match term:
+        case t.Distribution("beta", parameters):
+            return t.Call("beta", parameters)
+    return term

@@ -54,7 +54,7 @@ def moment(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int] |
             group.base.is_group(SQUARE)
             or evident
             or (rounded and group.base.is_group(CURLY))
-            or (rounded and _is_random(reader, group))
+            or (rounded and (reader.scope.writes_variance or _is_random(reader, group)))
         ):
             kind = words.MOMENT_LETTERS[base.text]
     if (

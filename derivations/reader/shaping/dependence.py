@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
@@ -53,7 +54,40 @@ def _without_idle_arguments(draft: Draft) -> None:
         draft.change(lambda term: drafts.rewritten(term, lambda part: idle.get(part, part)))
 
 
+def _with_hidden_parameters(draft: Draft) -> None:
+    """The π_θ(a) of ∇_θ π_θ(a) depends on θ, and so does a p(x) that nothing else would move."""
+    derivatives = [p for term in draft.parts for p in t.walk(term) if isinstance(p, t.Derivative)]
+    hidden: dict[str, Term] = {}
+    for derivative in derivatives:
+        variable = derivative.variable
+        if not isinstance(variable, t.Symbol):
+            continue
+        calls = {
+            key: part
+            for key, part in draft.primitives(derivative.body).items()
+            if isinstance(part, t.Apply | drafts.Chance) and not reaches(draft, part, variable)
+        }
+        moved = [key for key in calls if f"_{{{variable.name}}}" in key]
+        if not moved and not reaches(draft, derivative.body, variable):
+            moved = [key for key, part in calls.items() if isinstance(part, drafts.Chance)]
+        for key in moved:
+            hidden[key] = variable
+            draft.guess(f"{key.partition('(')[0]} depends on {variable.name}")
+
+    def widened(part: Term) -> Term:
+        variable = hidden.get(drafts.key(part))
+        if variable is not None and isinstance(part, t.Apply):
+            return replace(part, arguments=(*part.arguments, variable))
+        if variable is not None and isinstance(part, drafts.Chance) and not part.parameters:
+            return replace(part, parameters=(variable,))
+        return part
+
+    if hidden:
+        draft.change(lambda term: drafts.rewritten(term, widened))
+
+
 def supply(draft: Draft) -> None:
+    _with_hidden_parameters(draft)
     _without_idle_arguments(draft)
     draft.change(lambda term: drafts.rewritten(term, lambda part: _by_name(draft, part)))
     found = [

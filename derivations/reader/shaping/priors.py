@@ -124,7 +124,9 @@ class Priors:
             self.key(p.variable) for p in self.everything if isinstance(p, t.Random | t.Distributed)
         }
         self.outcomes = {
-            self.key(p.variable) for p in self.everything if isinstance(p, t.Outcome | t.Support)
+            self.key(p.variable)
+            for p in self.everything
+            if isinstance(p, t.Outcome | t.Support | t.Integral)
         }
         self.outcomes |= {
             self.key(v) for p in self.everything if isinstance(p, t.Moment) for v in p.over

@@ -294,6 +294,8 @@ class _Settler:
             )
             self.shifted |= {stem.name} if below else set()
         if self._is_dependent(key) and shape.is_scalar and len(counts) == 1:
+            if key in self.priors.outcomes:
+                raise UnreadableError(f"say whether the ${drafts.label(member)}$ are independent")
             return t.Entry(t.Symbol(stem.name, t.Shape(counts[0], t.ONE)), indices)
         return t.Member(t.Family(stem.name, shape, tuple(counts), stem.superscript), indices)
 

@@ -129,7 +129,8 @@ class _Scanner:
 
     def _fence(self, match: re.Match[str]) -> int:
         fence, info = match["fence"], match["info"].strip()
-        if re.match(r"\{(?!math|code|eval|raw|r\b|python|julia)[a-z:-]+\}", info):
+        is_theorem = info[:1] == "{" and roles.role_of(info[1:])
+        if is_theorem or re.match(r"\{(?!math|code|eval|raw|r\b|python|julia)[a-z:-]+\}", info):
             self._directive(match, info)
             return match.end()
         closing = re.compile(rf"^[ >]*{fence}+ *$", re.MULTILINE).search(self.content, match.end())
@@ -145,10 +146,10 @@ class _Scanner:
         return after
 
     def _directive(self, match: re.Match[str], info: str) -> None:
-        """Open a MyST directive, whose content is Markdown."""
+        """Open a MyST directive or a bookdown theorem, whose content is Markdown."""
         self.open_directives += 1
         name, _, title = info[1:].partition("}")
-        if role := roles.role_of(name.rpartition(":")[2]):
+        if role := roles.role_of(name.partition(",")[0].rpartition(":")[2]):
             span = self.text.span(*match.span())
             self.pieces.add(Boundary("label", span, title=title.strip(), role=role))
 

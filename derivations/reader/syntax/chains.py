@@ -23,6 +23,7 @@ _CONNECTIVES = tex.words(
 _SPOKEN = {r"\forall": "for all", r"\exists": "there exists", r"\because": "because"}
 _REASON = re.compile(r"(?i)\W*(because|since|as|using|by|recall|note)\b")
 _CONSTANT = re.compile(r"(?i)const|terms?\b|indep|not dep")
+_BOOKDOWN_LABEL = re.compile(r"\(\\#eq:[\w:-]+\)")
 _THICK = frozenset(["~", "\\ ", r"\;", r"\enspace"])
 _JOINING = frozenset(["+", "-", *tex.PRODUCTS])
 
@@ -96,13 +97,22 @@ class _Item(NamedTuple):
 def chains(tokens: Sequence[Token]) -> list[Chain]:
     builder = _Builder()
     row: list[_Item] = []
-    for item in (*_items(tuple(tokens), 0), _Item("row")):
+    for item in (*_items(_with_lone_bars(tokens), 0), _Item("row")):
         if item.kind == "row":
             builder.add_row(row)
             row = []
         else:
             row.append(item)
     return builder.finish()
+
+
+def _with_lone_bars(tokens: Sequence[Token]) -> tuple[Token, ...]:
+    """An \\lvert in a formula with no \\rvert is the bar of a condition."""
+    if any(token.text == r"\rvert" for token in tokens):
+        return tuple(tokens)
+    return tuple(
+        each._replace(text=r"\vert") if each.text == r"\lvert" else each for each in tokens
+    )
 
 
 def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
@@ -117,6 +127,8 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
             mark := re.match(r"\[\d+\]", spell(tokens[end : end + 5]))
         ):
             end += len(mark[0])
+        elif text == "(" and (label := _BOOKDOWN_LABEL.match(spell(tokens[at : at + 60]))):
+            end = at + len(label[0]) - 1
         elif text in tex.IGNORED:
             pass
         elif text in (r"\\", r"\cr", r"\newline", "&"):
