@@ -413,6 +413,8 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"Let $g(u) = \|u\|^2$. Prove that $g(u) \ge 0$ for any $u$, and $g(u) = 0$ if and only if "
+    r"$u = 0$. We start. It is easy. Next, $$ \|u + v\| = \|v - u\| $$",
     r"$$ \frac{\partial}{\partial \theta} [\theta f_\theta(x)] = f_\theta(x) $$",
     r"$$ \nabla_\theta \log \pi_\theta(a|s) = \nabla_\theta \pi_\theta(a|s) $$",
     r"$$ (\sum_i a_i)^2 = \sum_i a_i^2 + \sum_{i < j} a_i a_j $$",

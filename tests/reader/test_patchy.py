@@ -22,7 +22,12 @@ def test_gaps_before_or_after_a_failure_withhold_the_blame(text):
     steps = check_text(text, "notes.tex").steps
     assert [step.verdict for step in steps].count("unchecked") == 3
     assert [step.span.start for step in steps] == sorted(step.span.start for step in steps)
-    assert [step.reason[:10] for step in steps].count("look at it") == 1
+    assert wrong_steps(text) == []
+
+
+def test_a_withheld_failure_is_pointed_out():
+    reasons = [step.reason for step in check_text(WITHOUT_REPAIR + GAPS, "notes.tex").steps]
+    assert reasons[1].startswith("look at it")
 
 
 def test_a_few_gaps_in_a_long_text_change_nothing():

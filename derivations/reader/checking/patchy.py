@@ -39,6 +39,9 @@ class Coverage:
         gaps, held = self.verdicts["unchecked"], self.verdicts["proved"] + self.verdicts["tested"]
         return gaps >= FEWEST_GAPS and gaps * HELD_FOR_EACH_GAP > held
 
+    def doubt(self, withheld: Finding) -> None:
+        self.if_patchy[withheld.span] = withheld
+
     def settled(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """The findings in order. From a doubtful one on, they wait for the rest of the text."""
         waiting: list[Finding] = []

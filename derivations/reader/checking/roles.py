@@ -390,6 +390,7 @@ class Step:
         if self.sign.imposed or (mood == "imposes" and not is_bound) or self._leads_on:
             return self._condition(relation)
         is_passing = mood == "concludes" or (mood == "case" and SUPPOSING.search(self.cue.words))
+        is_passing = is_passing or self.cue.is_half
         lasting = SECTION if is_bound and relation.sign != "!=" else CASE
         if mood == "assumes" and is_bound:
             premises.include_end(self.scope, relation)

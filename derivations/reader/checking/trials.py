@@ -122,10 +122,7 @@ class Trials:
                 hinted = suspicions.doubt(outcome.problem, kind, self.started + SUSPICION_SECONDS)
             doubt, is_met = gravest(hinted, doubt), hinted.is_met(kind)
         if is_met and not stricter.is_met(kind):
-            self.coverage.if_patchy[sign.span] = reports.undecided(
-                sign.span, outcome, patchy.SUSPECT
-            )
-            doubt, is_met = Doubt(reason=patchy.SUSPECT), not self.coverage.is_patchy
+            self.coverage.doubt(reports.undecided(sign.span, outcome, patchy.SUSPECT))
         if is_met:
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
         self.puzzles[self.scope.section] += 1

@@ -29,6 +29,7 @@ def _is_vacuous(outcome: Outcome, deadline: float) -> bool:
     problem = outcome.problem
     assert problem is not None
     claim, draft = problem.claim, problem.draft
+    claim = t.children(claim)[1] if outcome.claim.source is not None else claim
     if not isinstance(claim, t.Relation) or claim.sign not in ("=", *BOUNDS):
         return False
     if "cases" not in draft.unused and not drafts.has(claim, t.Derivative, t.Moment):

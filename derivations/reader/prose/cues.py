@@ -77,6 +77,7 @@ _APPROXIMATES = re.compile(
     r"(term|const|factor|coeff|part|normali|denom|⟧)[^.,:]{0,60}"
     r"(ignored|neglected|dropped|omitted|absorbed|discarded))"
 )
+_EQUIVALENCE = re.compile(r"\W*(if,? and only if|iff)\b")
 _EXCUSES = re.compile(r"\W*(where|in which|up to|to|by|after|if|when|for|since|\w+ing)\b")
 _TRAILS = re.compile(
     r"(?i)\b(where|with|here|in which|since|because|using|for|if|when|provided|as|given)\b"
@@ -96,6 +97,8 @@ class Cue:
     trailing: bool = False
     """It explains a display that came before it in the sentence."""
     words: str = ""
+    is_half: bool = False
+    """"If and only if" follows, so that nobody says that it holds."""
 
 
 def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
@@ -165,6 +168,7 @@ def cue_of(sentence: Sentence, number: int, previous: str) -> Cue:
         ),
         trailing=explains or was_trailing or slot.chain.aside,
         words=before[-400:],
+        is_half=bool(_EQUIVALENCE.match(sentence.after(number))),
     )
 
 
