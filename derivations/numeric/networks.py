@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice, permutations
 
@@ -11,7 +12,8 @@ from derivations.numeric.scope import Undecidable
 RandomName = t.Symbol | t.Family
 Graph = dict[RandomName, tuple[RandomName, ...]]
 """The parents of each variable."""
-_MOST_ORDERS = 720
+_MOST_WORK = 720 * 6**3
+"""All orders of six variables are tried, and fewer of more, since each costs more."""
 Independence = tuple[frozenset[RandomName], frozenset[RandomName], frozenset[RandomName]]
 
 
@@ -23,6 +25,7 @@ def network(
     `fixed` has the parents that some of the names have in any order.
     """
 
+    @cache
     def may_feed(parent: RandomName, child: RandomName) -> bool:
         if isinstance(parent, t.Family) and parent.counts != getattr(child, "counts", None):
             return False
@@ -36,7 +39,8 @@ def network(
         return families == sorted(families)
 
     first = sorted(names, key=lambda name: isinstance(name, t.Family))
-    for order in filter(symbols_lead, islice(permutations(first), _MOST_ORDERS)):
+    orders = islice(permutations(first), _MOST_WORK // max(len(names), 6) ** 3)
+    for order in filter(symbols_lead, orders):
         graph = {
             name: tuple(parent for parent in order[:place] if may_feed(parent, name))
             + fixed.get(name, ())

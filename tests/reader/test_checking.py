@@ -14,6 +14,27 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"\begin{align} 2(a + b c) &= 2 \left[ a \right. \nonumber \\ & \left. + b c \right] "
+    r"\end{align}",
+    r"\begin{align} 2 a b c &= 2 \left[ a \right. \\ & \left. b c \right] \end{align}",
+    r"\makeatletter\newcommand{\T}{\m@th\intercal}\makeatother $$ (u^\T v)^\T = v^\T u $$",
+    r"$$ \mathcal N(x | \mu, 1) \propto_\mu \exp(x \mu - \mu^2/2) $$",
+    r"\begin{align} z :&= 2 u \\ z + u &= 3 u \end{align}",
+    r"$$ (\mathbf{Xw}^*)^T = (\mathbf{w}^*)^T \mathbf{X}^T $$",
+    r"$$ (\mathbf{uv}^T)^T = \mathbf{vu}^T $$",
+    r"$$ (A_{m \times n} x_{n \times 1})^T = x^T A^T $$",
+    r"$$ \begin{bmatrix} a & b \end{bmatrix}_{1 \times 2} \begin{bmatrix} b \\ a "
+    r"\end{bmatrix}_{2 \times 1} = 2ab $$",
+    r"Let $z \in R^n$. $$ a - \max_k z_k - b = a - b - \max_k z_k $$",
+    r"$$ \nabla_x (x - \mu)^T \Sigma^{-1} (x - \mu) = 2 \Sigma^{-1} (x - \mu) $$",
+    r"Let $J(w) = w^2$. $$ \frac{\partial}{\partial w} [2 J(w, x)] = 2 \frac{\partial J(w, "
+    r"x)}{\partial w} $$",
+    r"$$ \frac{\partial |A|}{\partial A} = |A| A^{-T} $$",
+    r"$$ \nabla_\theta \log p(x|\theta) f(x) = \frac{\nabla_\theta p(x|\theta)}{p(x|\theta)} "
+    r"f(x) $$",
+    r"$$ \frac{d}{dx} f(x) g(x) + f(x) \frac{d}{dx} g(x) = \frac{d}{dx} [f(x) g(x)] $$",
+    r"$$ \frac{d}{dx} x \cdot e^x + x \frac{d}{dx} e^x = (1 + x) e^x $$",
+    r"$$ \frac{d}{dx} \sin x \cos x + \sin x \frac{d}{dx} \cos x = \cos 2x $$",
     r"$$ \nabla_\theta \log \pi_\theta(a|s) = \frac{\nabla_\theta "
     r"\pi_\theta(a|s)}{\pi_\theta(a|s)} $$",
     r"$$ \pi_\theta(a) \nabla_\theta \log \pi_\theta(a) = \nabla_\theta \pi_\theta(a) $$",
@@ -242,6 +263,7 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"$$ \frac{\partial}{\partial w} (y - Xw)^T (y - Xw) = -X^T (y - Xw) $$",
     r"$$ E_S[(g(x) - t)^2] = (E_S[g(x)] - t)^2 - Var_S(g(x)) $$",
     r"Let $X$ be a random variable with mean $2$ and variance $3$. Then $$ E[X(X + 1)] = 6 $$",
     r"Solve for $x \in \mathbb{R}$. \begin{gather} 4x + 1 = 2x + 7 \\ x = -3 \end{gather}",
@@ -413,6 +435,18 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"$$ \frac{\partial |A|}{\partial A} = |A| A^{-1} $$",
+    r"Let $\Sigma \in R^{n \times n}$ be any matrix. $$ \nabla_x x^T \Sigma x = 2 \Sigma x $$",
+    r"$$ \nabla_x (x - \mu)^T \Sigma^{-1} (x - \mu) = \Sigma^{-1} (x - \mu) $$",
+    r"$$ (\Sigma \Lambda)^T = \Sigma \Lambda $$",
+    r"$$ \frac{\partial}{\partial x} x^T A x = A x $$",
+    r"$$ \frac{d}{dx} x e^x = e^x $$",
+    r"$$ \frac{d}{dx} x \log x = \log x $$",
+    r"$$ \frac{d}{dx} (x + 1)(x + 2) = x + 2 $$",
+    r"$$ \frac{d}{dx} \sin(x) \cos(x) = \cos(x)^2 $$",
+    r"$$ \frac{\partial}{\partial p} p \log p + (1 - p) \log(1 - p) = \log p + (1-p) \log(1-p) "
+    r"$$",
+    r"$$ \nabla_w \frac{1}{2} w^T w = 0 $$",
     r"Let $g(u) = \|u\|^2$. Prove that $g(u) \ge 0$ for any $u$, and $g(u) = 0$ if and only if "
     r"$u = 0$. We start. It is easy. Next, $$ \|u + v\| = \|v - u\| $$",
     r"$$ \frac{\partial}{\partial \theta} [\theta f_\theta(x)] = f_\theta(x) $$",

@@ -76,6 +76,10 @@ def with_reach(reader: Interpreter, signed: Signed) -> Signed:
             )
             if last == at or is_shadowed:
                 continue
+            later = Node("sum", "", tuple(part for _, part in signed[at + 1 : last + 1]))
+            is_idle = is_extremum(factor) and not mentions(later, _bound_letters(factor))
+            if is_idle and reader.prefers("an extremum ends at the next sign"):
+                continue
             if (
                 factor.base.text == r"\sum"
                 and last < len(signed) - 1

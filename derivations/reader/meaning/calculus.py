@@ -60,7 +60,7 @@ def derivative(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, in
     if len(above) > 1:
         body = reader.product(above[1:])
     else:
-        body, end = _operand(reader, factors, end)
+        body, end = _operand(reader, factors, end, below)
     for variable, transposed in reversed(_variables(reader, below, above[0].sup)):
         was_derivative = isinstance(body, t.Derivative | t.Transpose)
         body = differentiated(body, variable, style)
@@ -147,7 +147,8 @@ def differentiated(body: Term, variable: Term, style: Style) -> Term:
     return t.At(t.Derivative(changed, stand_in, style), stand_in, variable)
 
 
-def _operand(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]:
+def _operand(reader: Interpreter, factors: Factors, at: int, below: Factors) -> tuple[Term, int]:
+    """What a derivative acts on. `below` names its variable."""
     if at >= len(factors):
         raise UnreadableError("a derivative has nothing to act on", factors[-1].start)
     first, end = reader.unit(factors, at)
@@ -164,9 +165,24 @@ def _operand(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]
     closed = closed or (
         factors[end].text in (r"\cdot", r"\odot") and not isinstance(first, t.Number | t.Div)
     )
-    if closed != reader.prefers("how far a derivative reaches"):
+    is_ambiguous = closed or not _is_part_of_formula(reader, first, below)
+    if is_ambiguous and closed != reader.prefers("how far a derivative reaches"):
         return first, end
     return reader.product(factors[at:stop]), stop
+
+
+def _is_part_of_formula(reader: Interpreter, first: Term, below: Factors) -> bool:
+    """Whether to stop at it, as at the x of d/dx x eˣ, would excuse a forgotten product rule."""
+    if isinstance(first, t.Transpose) or not drafts.keys(first):
+        return True
+    is_named = drafts.has(first, t.Apply, drafts.Chance) or getattr(first, "name", "") == "log"
+    letters = {reader.scope.canonical(factor.base.text) for factor in below}
+    has_variable = not letters.isdisjoint(map(drafts.letter_of, drafts.free_parts(first)))
+    return has_variable and not is_named and reader.has_one_derivative
+
+
+def count_in(tree: Node) -> int:
+    return sum(_is_derivative(node) for node in tree.walk() if node.kind != "scripted")
 
 
 def _is_derivative(node: Node) -> bool:
@@ -185,7 +201,7 @@ def _nabla(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]:
     )
     body, end, outside = _function_after(reader, factors, at + 1)
     if body is None:
-        body, end = _operand(reader, factors, at + 1)
+        body, end = _operand(reader, factors, at + 1, node.sub.inside.factors)
     point = None
     if isinstance(body, t.Apply) and variable is None and (parts := _partials(reader, body, node)):
         return t.Transpose(parts) if outside else parts, end

@@ -28,7 +28,9 @@ def is_prefix(node: Node) -> bool:
     """Whether a factor acts on what follows it, and so ends the operand of an earlier one."""
     base = node.base
     if base.kind == "frac":
-        return base.parts[0].factors[0].base.text == r"\partial"
+        above, below = (part.factors for part in base.parts)
+        is_total = above[0].base.text == below[0].base.text == "d" and len(below) > 1
+        return is_total or above[0].base.text == r"\partial"
     is_function = base.text.lower() in words.FUNCTIONS or base.text.lower() in words.MOMENTS
     return (
         base.kind == "command"

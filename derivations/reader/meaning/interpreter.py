@@ -39,6 +39,7 @@ class Interpreter:
         self.bound: list[str] = []
         self.values: set[str] = set()
         """The names that stood alone."""
+        self.has_one_derivative = False
 
     def prefers(self, option: str) -> bool:
         self.ambiguities.add(option)
@@ -61,6 +62,7 @@ class Interpreter:
         key = (side, self.options)
         if key not in self.scope.read:
             own = Interpreter(self.scope, self.options)
+            own.has_one_derivative = calculus.count_in(side.tree) == 1
             self.scope.read[key] = (own.term(side.tree), own.guesses, own.ambiguities, own.values)
         term, guesses, ambiguities, values = self.scope.read[key]
         self.guesses += [guess for guess in guesses if guess not in self.guesses]

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from derivations.reader.shaping.gathering import Draft
 
 _WEIGHTS = ("y_•", "t_•", r"\pi_•", "p_•", "q_•")
+_COVARIANCES = (r"\Sigma", r"\Lambda", r"\Omega")
 _POSITIVE = {
     "\\" + name for name in ["sigma", "tau", "lambda", "eta", "alpha", "beta", "gamma"]
 } | set("nNmM")
@@ -21,6 +22,7 @@ def assume(draft: Draft) -> None:
     _assume_positive(draft)
     _assume_means(draft)
     _assume_weights(draft)
+    _assume_covariances(draft)
 
 
 def _assume_positive(draft: Draft) -> None:
@@ -96,3 +98,15 @@ def _assume_weights(draft: Draft) -> None:
                         t.Relation(t.Sum(summed, total.variable, total.domain), "=", t.ONE)
                     )
                 break
+
+
+def _assume_covariances(draft: Draft) -> None:
+    """An undescribed Σ, Λ or Ω among arrays is positive definite, if the step needs it."""
+    if not any(drafts.has(part, t.Transpose) for part in draft.parts):
+        return
+    for key, part in draft.primitives(draft.claim).items():
+        is_whole = isinstance(part, t.Variable) and len(set(t.children(part))) < 2
+        known = draft.scope.get(key)
+        if drafts.bare_letter(key) in _COVARIANCES and is_whole and not (known.facts or known.form):
+            draft.unused.add("conventions")
+            draft.facts += [t.Property(part, "positive_definite")] * draft.view.conventions

@@ -137,6 +137,7 @@ def gather(claim: Term, scope: Scope, view: View) -> Draft:
     draft = Draft(claim, scope, view)
     draft.claim = densities.with_definitions(draft, claim)
     _Closure(draft).close()
+    _tell_namesakes_apart(draft)
     recurrences.unroll(draft)
     _drop_cycles(draft)
     conventions.assume(draft)
@@ -346,6 +347,21 @@ def is_simple(statement: t.Relation) -> bool:
     return statement.sign != "=" and all(
         drafts.key(side) or not drafts.keys(side) for side in sides
     )
+
+
+def _tell_namesakes_apart(draft: Draft) -> None:
+    """Where J(w, b) is defined, J(w, b; x, y) is another function."""
+
+    def renamed(part: Term) -> Term:
+        head, _ = draft.definitions.get(drafts.key(part), (part, part))
+        if isinstance(part, t.Apply) and isinstance(head, t.Apply):
+            if len(head.arguments) != len(part.arguments):
+                name = part.function.name
+                draft.guess(f"{name} with {len(part.arguments)} arguments is another function")
+                return replace(part, function=t.Function(f"{{{name}}}"))
+        return part
+
+    draft.change(lambda term: drafts.rewritten(term, renamed))
 
 
 def _drop_cycles(draft: Draft) -> None:

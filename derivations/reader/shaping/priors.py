@@ -86,6 +86,12 @@ def array_uses(term: Term) -> set[str]:
                         if isinstance(before, t.Transpose) and not _is_coefficient(after, factors)
                         else []
                     )
+    parts = set(t.walk(term))
+    # Nobody writes both |A| and A⁻¹ of a number.
+    barred = (part.operand for part in parts if isinstance(part, drafts.Bars))
+    found += [
+        a for a in barred if t.Pow(a, t.Neg(t.ONE)) in parts and drafts.is_capital(drafts.key(a))
+    ]
     return {drafts.key(name) for name in found}
 
 

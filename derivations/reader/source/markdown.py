@@ -54,7 +54,7 @@ _BREAK = r"\n(?:#{1,6} |```|[ >]*\n[ >]*[A-Za-z]{2,},? [A-Za-z]+ [A-Za-z]+)"
 _NOT_MATH = re.compile(
     r"<!--(?P<comment>[^\n]{0,500}?)-->|\{%-? *(?:end)?raw *-?%\}|^ *:\w+:.*", re.M
 )
-_MATH_FENCES = ("math", "{math}", "{=latex}", "katex")
+_MATH_FENCES = ("math", "{math}", "{=latex}", "{=tex}", "katex")
 
 
 def read_markdown(reading: Reading, text: Text) -> None:

@@ -14,6 +14,7 @@ from derivations.reader.source.model import Macro, Parameter
 _KERNEL = r"""
 \protect \relax \xspace \long \global \expandafter \noexpand \makeatletter \makeatother :  :
 \allowbreak \nobreak \displaybreak \qedhere \delimsize \ignorespaces \unskip \leavevmode :  :
+\m@th :  :
 \pause \pagebreak \nopagebreak : o :
 \onslide : < :
 \vspace \addvspace \vphantom \hypertarget : s m :

@@ -146,6 +146,8 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
             text = "" if is_layout else text
         elif not depth and (relation := relation_at(tokens, at)):
             name, end = relation
+            if text_at(tokens, end) == "_":
+                end = argument(tokens, end + 1)[2]
             is_arrow = name in ("implies", "iff", "if")
             yield _Item("arrow" if is_arrow else "sign", tokens[at:end], name)
         elif text in _INTERTEXT or (text in _TEXT and not depth):
@@ -340,7 +342,11 @@ def continued(first: Side, second: Side) -> Side:
 
 def is_continuation(before: Side, after: Side) -> bool:
     ends_open = not before.tokens or _ends_open(before.tokens)
-    starts = [token.text for token in after.tokens[:3] if token.text not in (r"\left", ".", " ")]
+    starts = [token.text for token in after.tokens[:8] if token.text not in (r"\left", ".", " ")]
+    ends = [token.text for token in before.tokens[-8:] if token.text not in tex.SPACES]
+    ends_open = ends_open or (
+        ends[-2:] == [r"\right", "."] and text_at(after.tokens, 0) == r"\left"
+    )
     return ends_open or (bool(starts) and starts[0] in _JOINING)
 
 

@@ -85,6 +85,8 @@ def relation_at(tokens: Sequence[Token], at: int) -> tuple[str, int] | None:
     after = skip_spaces(tokens, at + 1)
     if text in ("<", "=") and (arrow := _TYPED_ARROW.match(spell(tokens[at : at + 4]))):
         return "iff" if text == "<" else "implies", at + len(arrow[0])
+    if text == ":" and text_at(tokens, after) == "&":
+        after = skip_spaces(tokens, after + 1)
     if sign := _DIGRAPHS.get((text, text_at(tokens, after))):
         return sign, after + 1
     if text in (r"\perp", r"\bot") and text_at(tokens, after) == text:
@@ -272,6 +274,9 @@ class _Lexer:
         inner = list(self.read(start, end, "" if font in tex.UPRIGHT else font))
         if len(inner) == 1:
             return [inner[0]._replace(start=at, stop=after)]
+        if font in tex.BOLD and all(item.kind == "name" for item in inner):
+            # The star of \mathbf{Xw}^* stands on the w alone.
+            return [*inner[:-1], *(last._replace(stop=after) for last in inner[-1:])]
         return _braced(inner, at, after) if inner else []
 
     def _accented(self, accent: str, at: int, inner: list[Lexeme], after: int) -> list[Lexeme]:

@@ -28,6 +28,7 @@ _OPERATORS = frozenset(tex.PRODUCTS.values())
 _GRIDS = tex.MATRICES | {"array", "cases", "dcases"} | tex.ROW_ENVIRONMENTS
 _SAMPLED = re.compile(r"[a-oq-z]|\\[a-z]+|[A-CFGQRSW-Z]")
 _POSITION = re.compile(r"(?:[i-nt0-9KMNT](?:[+-][i-nt0-9KMNT])*,?){1,2}")
+_SIZE = re.compile(r"\(?\w+\\times ?\w+\)?")
 _TYPED_FOR = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _LAYOUT = ("&", r"\\", "left.", "right.")
 
@@ -193,6 +194,8 @@ class _Parser:
                 ):
                     primes += "'" * (script.text.count(r"\prime") + script.text.count("'"))
                     continue
+                if text == "_" and _SIZE.fullmatch(script.text) and not _is_filled(base):
+                    continue
                 if sub if text == "_" else sup:
                     base, sub, sup, primes = scripted(base, sub, sup, primes), EMPTY, EMPTY, ""
                 if script.text:
@@ -336,6 +339,11 @@ def _as_operator(factor: Node) -> Node:
         return factor
     base = replace(factor.base, kind="command", text=name, spelling="")
     return replace(scripted(base, factor.sub, factor.sup), stop=factor.stop)
+
+
+def _is_filled(base: Node) -> bool:
+    """Whether it is an I, 1 or 0, which needs the size that is a mere reminder on other names."""
+    return re.fullmatch(r"(\\\w+\{)?[I10]\}?", base.text) is not None
 
 
 def _binds(factor: Node) -> bool:

@@ -24,6 +24,7 @@ DOCUMENTS = [
     ("```math\na=b\n```", "[a=b]"),
     ("```{math}\n:label: one\na=b\n```", "[a=b]"),
     ('```{example, name = "x"}\n$a$\n```\n$b$', "<label example>$a$ $b$"),
+    ("```{=tex}\na=b\n```", "[a=b]"),
     ("```{note}\n$a$\n```\n$b$", "$a$ $b$"),
     ("\\begin{align}\na&=b\n\\end{align}", "[a&=b]"),
     ("$$\\begin{align*}a&=b\\end{align*}$$", "[a&=b]"),
