@@ -24,8 +24,6 @@ from derivations.reader.source import (
     read_text,
 )
 
-_SILENCED = "silenced by a `derive: ignore` comment"
-
 
 def check(
     paths: str | Path | Iterable[str | Path],
@@ -120,7 +118,7 @@ def _check(document: Document) -> Report:
     except Exception as error:
         return Report(document.path, error=f"not read: {_our_fault(error)}")
     findings, failure = _judge(source, settings.assume)
-    steps = _silence(findings, source)
+    steps = tuple(findings)
     warnings = tuple(each for each in source.warnings if each.span[:3] not in source.silenced)
     spans = [warning.span for warning in warnings]
     for step in steps:
@@ -160,21 +158,6 @@ def _judge(source: Source, assume: Sequence[str]) -> tuple[list[Finding], str | 
 def _our_fault(error: Exception) -> str:
     """A fault of ours in one file is that file's error, so that it does not cost the others."""
     return f"a bug in derive ({type(error).__name__}: {str(error)[:200]})"
-
-
-def _silence(findings: Sequence[Finding], source: Source) -> tuple[Finding, ...]:
-    """Take the steps that `derive: ignore` points at on the author's word."""
-    lines = set(source.silenced)
-    with_steps = {finding.span[:3] for finding in findings}
-    # A comment above `\begin{equation}` or `$$` means the display's first line of steps.
-    for piece in source.pieces:
-        if isinstance(piece, Formula) and piece.span[:3] in source.silenced:
-            places = (span[:3] for span in (piece.span, *(each.span for each in piece.tokens)))
-            lines.add(next((place for place in places if place in with_steps), piece.span[:3]))
-    return tuple(
-        Finding(each.span, "given", _SILENCED, each.reading) if each.span[:3] in lines else each
-        for each in findings
-    )
 
 
 def _why_empty(source: Source) -> str:

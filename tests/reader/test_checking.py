@@ -14,6 +14,13 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"$$ x^2 + 2 b x + c = (x + b)^2 - \underbrace{b^2 + c}_{\text{constant}} $$",
+    r"$$ x^2 + 2 b x - c = (x + b)^2 - \underbrace{b^2 + c}_{\text{constant}} $$",
+    r"We solve $$ (r - 4)(r + 1) = 0 $$ which gives $$ r_1 = 4, \quad r_2 = -1 $$",
+    r"$$ E[\theta \mid y] = \int \theta \, \pi(\theta \mid y) \, d\theta $$",
+    r"$$ \pi(\theta \mid y) \int f(y \mid \theta) \pi(\theta) d\theta = f(y \mid \theta) "
+    r"\pi(\theta) $$",
+    r"Let $y = x^3$. $$ y''(x) = 6x $$",
     r"\begin{align} 2(a + b c) &= 2 \left[ a \right. \nonumber \\ & \left. + b c \right] "
     r"\end{align}",
     r"\begin{align} 2 a b c &= 2 \left[ a \right. \\ & \left. b c \right] \end{align}",
@@ -263,6 +270,7 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"We solve $$ (r - 4)(r + 1) = 0 $$ which gives $$ r_1 = 4, \quad r_2 = 1 $$",
     r"$$ \frac{\partial}{\partial w} (y - Xw)^T (y - Xw) = -X^T (y - Xw) $$",
     r"$$ E_S[(g(x) - t)^2] = (E_S[g(x)] - t)^2 - Var_S(g(x)) $$",
     r"Let $X$ be a random variable with mean $2$ and variance $3$. Then $$ E[X(X + 1)] = 6 $$",
@@ -435,6 +443,8 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"$$ \pi(\theta \mid y) f(y) = f(y \mid \theta) f(y) $$",
+    r"Let $y = x^3$. $$ y'(x) = x^3 $$",
     r"$$ \frac{\partial |A|}{\partial A} = |A| A^{-1} $$",
     r"Let $\Sigma \in R^{n \times n}$ be any matrix. $$ \nabla_x x^T \Sigma x = 2 \Sigma x $$",
     r"$$ \nabla_x (x - \mu)^T \Sigma^{-1} (x - \mu) = \Sigma^{-1} (x - \mu) $$",

@@ -52,8 +52,14 @@ def test_a_plain_slip_is_still_blamed(slip):
     [
         r"Put $\bar e = \frac1n \sum_{i=1}^n e_i$. The fit leaves none of it, so "
         r"$$ \sum_{i=1}^n (e_i - \bar e)^2 = \sum_{i=1}^n e_i^2 $$",
+        "".join(rf"$$ {n} u + u = {n + 1} u $$ " for n in range(2, 13))
+        + r"$$ 0 + |t u| + |(1 - t) v| = |t u| + |(1 - t) v| \le t |u| + (1 - t) |v| $$",
         r"$$ softmax(z + b)_k = \frac{e^{z_k + b}}{\sum_j e^{z_j + b}} $$",
     ],
 )
 def test_a_step_that_rests_on_something_unread_is_spared(true_step):
     assert wrong_steps(true_step + GAPS) == []
+
+
+def test_a_silenced_step_is_no_gap():
+    assert len(wrong_steps(WITHOUT_REPAIR + "\n" + GAPS + "% derive: ignore")) == 1

@@ -43,7 +43,9 @@ class Claim:
         relation = self.relation(reader)
         if self.source is None:
             return relation
-        relation = solved_for(relation, self.source)
+        written, relation = relation, solved_for(relation, self.source)
+        if _is_one_root(written, relation):
+            return t.Relation(relation, "implies", self.source)
         unknowns = (relation.left,) if isinstance(relation.left, t.Variable) else ()
         return t.Relation(self.source, self.arrow, relation, unknowns)
 
@@ -75,6 +77,14 @@ def value(reader: Interpreter, side: Side) -> Term:
         raise SideError(error, side) from None
     except RecursionError:
         raise UnreadableError("it is nested too deeply") from None
+
+
+def _is_one_root(written: t.Relation, plain: t.Relation) -> bool:
+    """Whether it is like λ₂ = 3, which solves an equation in λ and does not follow from it."""
+    is_numbered = isinstance(written.left, t.Member) and all(
+        isinstance(index, t.Number) for index in written.left.indices
+    )
+    return is_numbered and written.sign == "=" and isinstance(plain.left, t.Symbol)
 
 
 def is_logarithm(side: Term) -> bool:

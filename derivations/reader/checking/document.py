@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from derivations.reader.checking import survey
 from derivations.reader.checking.premises import CASE
+from derivations.reader.checking.silencing import silenced
 from derivations.reader.checking.steps import Steps
 from derivations.reader.checking.trials import Trials
 from derivations.reader.findings import Finding
@@ -161,4 +162,6 @@ def check_pieces(source: Source, assumptions: Sequence[Assume] = ()) -> Iterator
     """A finding for each relation sign, in the order of the document."""
     walk = Walk(source, assumptions)
     trials = walk.trials
-    return trials.layouts.settled(trials.coverage.settled(walk.findings()))
+    findings = trials.coverage.settled(silenced(walk.findings(), source))
+    # Another layout could give a silenced step a verdict again.
+    return silenced(trials.layouts.settled(findings), source)

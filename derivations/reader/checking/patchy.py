@@ -69,7 +69,8 @@ def doubt(outcome: Outcome, others: Doubt, opens: bool, is_detour: bool, has_run
     if is_clear and not t.names_in(problem.claim):
         return Doubt()
     if has_run or (is_literal and is_detour):
-        return Doubt("repair")
+        # A condition that was not read turns many a bound round.
+        return Doubt("repair", without=frozenset() if is_clear else frozenset({"direction"}))
     if is_clear:
         return Doubt("firm repair")
     # The first relation of a chain may as well be a condition, or a new definition.

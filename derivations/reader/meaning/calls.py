@@ -222,7 +222,7 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
             reader.guess(f"{letter} is the beta function")
         return t.Call("beta", arguments)
     if known.definitions and role != "function":
-        return reader.raised(head, sup)
+        return reader.raised(_slope_of_quantity(head, arguments, node), sup)
     if sup.text == "-1":
         raise UnreadableError(f"the inverse of {key} is not understood", sup.start)
     if isinstance(head, t.Member) and drafts.is_running(head):
@@ -236,6 +236,15 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
     if scope.get(key + node.primes).definitions:
         return reader.raised(t.Apply(t.Function(key + node.primes), arguments), sup)
     return reader.raised(t.Apply(t.Function(key), arguments, len(node.primes)), sup)
+
+
+def _slope_of_quantity(quantity: Term, arguments: tuple[Term, ...], node: Node) -> Term:
+    """After y = x², y(x) is y, and y′(x) is its derivative."""
+    for _ in node.primes:
+        if len(arguments) != 1 or not isinstance(arguments[0], t.Symbol):
+            raise UnreadableError(f"say what ${quantity}$ is a function of", node.start)
+        quantity = t.Derivative(quantity, arguments[0], "d")
+    return quantity
 
 
 def _indexed_call(

@@ -166,6 +166,8 @@ def _probability(reader: Interpreter, node: Node, group: Node) -> Term | None:
     conditional = "|" in inside.separators
     law = law_of(reader, node)
     head = names.variable(reader, node)[0]
+    if law is None and _is_density_of_model(reader, head):
+        law = t.MODEL, ()
     if law is None and conditional and not scope.about(head).parameters:
         if drafts.bare_letter(drafts.letter_of(head)) not in ("f", "g", r"\pi", "r", r"\rho"):
             return None
@@ -194,6 +196,13 @@ def _probability(reader: Interpreter, node: Node, group: Node) -> Term | None:
         ):
             return t.Derivative(plain, names_of[0])
     return reader.raised(value, node.sup) if node.sup.text.lstrip("-").isdigit() else value
+
+
+def _is_density_of_model(reader: Interpreter, head: t.Variable) -> bool:
+    """Statisticians write f(x | θ) π(θ) for parts of one joint distribution."""
+    known = reader.scope.about(head)
+    is_free = drafts.key(head) in ("f", r"\pi") and not (known.parameters or known.definitions)
+    return is_free and reader.scope.writes_posterior and reader.prefers("f and π are the model's")
 
 
 def _names_outcomes(reader: Interpreter, head: t.Variable, group: Node) -> bool:

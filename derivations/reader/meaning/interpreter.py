@@ -21,7 +21,7 @@ from derivations.reader.meaning import (
 )
 from derivations.reader.scope import Scope
 from derivations.reader.syntax.chains import Side
-from derivations.reader.syntax.tree import BRACKETS, EMPTY, SQUARE, Node, UnreadableError
+from derivations.reader.syntax.tree import BRACKETS, EMPTY, INVISIBLE, SQUARE, Node, UnreadableError
 from derivations.terms import Term
 
 Factors = Sequence[Node]
@@ -90,12 +90,21 @@ class Interpreter:
                 for part in node.parts
             ],
         )
+        signed = [term for pair in signed for term in self._unbraced(*pair)]
         if any(part.kind == "dots" for _, part in signed):
             return arrays.sum_with_dots(self, signed)
         terms = [
             t.Neg(self.term(part)) if sign == "-" else self.term(part) for sign, part in signed
         ]
         return t.Add(tuple(terms)) if len(terms) > 1 else terms[0]
+
+    def _unbraced(self, sign: str, term: Node) -> binders.Signed:
+        """In −\\underbrace{a + b} the reader sees no bracket, though the author may mean one."""
+        is_braced = sign == "-" and term.is_group(INVISIBLE) and term.inside.kind == "sum"
+        if not is_braced or not self.prefers("a brace is no bracket"):
+            return [(sign, term)]
+        first, *others = term.inside.parts
+        return [(sign, first), *((part.text, part.inside) for part in others)]
 
     def product(self, factors: Factors) -> Term:
         """Juxtaposition binds more tightly than ⊙, and a written dot less tightly."""
