@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations import terms as t
-from derivations.judge import plausible
+from derivations.judge import judge, plausible
 from derivations.reader import drafts
 from derivations.reader.checking.readings import Outcome, decide
 from derivations.reader.scope import Scope
@@ -26,8 +26,8 @@ def with_substance(outcome: Outcome, scope: Scope, deadline: float) -> Outcome |
 
 
 def _is_vacuous(outcome: Outcome, deadline: float) -> bool:
-    problem = outcome.problem
-    assert problem is not None
+    problem, judgement = outcome.problem, outcome.judgement
+    assert problem is not None and judgement is not None
     claim, draft = problem.claim, problem.draft
     claim = t.children(claim)[1] if outcome.claim.source is not None else claim
     if not isinstance(claim, t.Relation) or claim.sign not in ("=", *BOUNDS):
@@ -35,6 +35,10 @@ def _is_vacuous(outcome: Outcome, deadline: float) -> bool:
     if "cases" not in draft.unused and not drafts.has(claim, t.Derivative, t.Moment):
         return False
     sides = (claim.right, claim.left)[: 1 + (claim.sign != "=")]
-    return all(
-        plausible(t.Relation(side, "=", t.ZERO), problem.context, deadline) for side in sides
-    )
+    zeros = [t.Relation(side, "=", t.ZERO) for side in sides]
+    if not all(plausible(zero, problem.context, deadline) for zero in zeros):
+        return False
+    # A proof cannot have used a vanishing that only the sampled worlds show.
+    enough = ("proved", judgement.verdict)
+    verdicts = (judge(t.Step(zero), problem.context, deadline=deadline).verdict for zero in zeros)
+    return all(verdict in enough for verdict in verdicts)
