@@ -14,6 +14,7 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"$$ softmax(z + b)_k = \frac{e^{z_k + b}}{\sum_j e^{z_j + b}} $$",
     r"$$ x^2 + 2 b x + c = (x + b)^2 - \underbrace{b^2 + c}_{\text{constant}} $$",
     r"$$ x^2 + 2 b x - c = (x + b)^2 - \underbrace{b^2 + c}_{\text{constant}} $$",
     r"We solve $$ (r - 4)(r + 1) = 0 $$ which gives $$ r_1 = 4, \quad r_2 = -1 $$",
@@ -270,6 +271,8 @@ HOLDS = [
 ]
 
 WRONG = [
+    r"Let $s > 0$. The constant does not depend on $w$ or $s^2$. $$ 0 + w^2 - \log s^2 = w^2 + "
+    r"\log s^2 + const $$",
     r"We solve $$ (r - 4)(r + 1) = 0 $$ which gives $$ r_1 = 4, \quad r_2 = 1 $$",
     r"$$ \frac{\partial}{\partial w} (y - Xw)^T (y - Xw) = -X^T (y - Xw) $$",
     r"$$ E_S[(g(x) - t)^2] = (E_S[g(x)] - t)^2 - Var_S(g(x)) $$",

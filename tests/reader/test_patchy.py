@@ -6,7 +6,7 @@ from derivations import check_text
 
 GAPS = r"$$ \lim_n a_n = \lim_n b_n $$ and $$ \lim_n c_n = \lim_n d_n $$ "
 REALS = r"Let $x, y \in \mathbb{R}$. "
-WITHOUT_REPAIR = REALS + r"$$ x + y + x = 2 x + y = x^3 y^3 + 7 x $$ "
+WITHOUT_REPAIR = REALS + r"$$ x + y + x = 2 x + y = x^3 y^3 + 7 x $$ $$ x + x = 2 x $$ "
 
 
 def wrong_steps(text):
@@ -54,7 +54,6 @@ def test_a_plain_slip_is_still_blamed(slip):
         r"$$ \sum_{i=1}^n (e_i - \bar e)^2 = \sum_{i=1}^n e_i^2 $$",
         "".join(rf"$$ {n} u + u = {n + 1} u $$ " for n in range(2, 13))
         + r"$$ 0 + |t u| + |(1 - t) v| = |t u| + |(1 - t) v| \le t |u| + (1 - t) |v| $$",
-        r"$$ softmax(z + b)_k = \frac{e^{z_k + b}}{\sum_j e^{z_j + b}} $$",
     ],
 )
 def test_a_step_that_rests_on_something_unread_is_spared(true_step):

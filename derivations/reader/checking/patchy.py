@@ -20,7 +20,6 @@ from derivations.reader.shaping import Problem
 from derivations.reader.source import Span
 
 SUSPECT = "look at it: it fails as read, but may rest on something that could not be checked"
-AFTER_FAULT = "it leads out of a faulty line"
 FEWEST_GAPS, HELD_FOR_EACH_GAP = 2, 20
 CLEAN_RUN = 10
 """After so many steps that hold, and no other, a section counts as understood."""
@@ -45,8 +44,15 @@ class Coverage:
     def settled(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """The findings in order. From a doubtful one on, they wait for the rest of the text."""
         waiting: list[Finding] = []
+        previous = ""
         for finding in findings:
-            self.verdicts[finding.verdict] += finding.reason != AFTER_FAULT
+            # A readable step that is unchecked right after a faulty line says nothing of the text.
+            is_echo = (previous, finding.verdict) == (
+                "wrong",
+                "unchecked",
+            ) and not finding.underline
+            self.verdicts[finding.verdict] += not is_echo
+            previous = finding.verdict
             waiting.append(finding)
             if self.is_patchy or not self._may_be_withheld(waiting[0]):
                 yield from map(self._withheld, waiting)

@@ -190,5 +190,5 @@ class Trials:
             earlier.sign == "propto" and claim.sign == "="
         )
         if is_baseless and not before.mending:
-            return Result(Finding(sign.span, "unchecked", patchy.AFTER_FAULT))
+            return Result(Finding(sign.span, "unchecked", "it leads out of a faulty line"))
         return None

@@ -197,7 +197,8 @@ class Declarer:
         marks = any(sign.name == "propto" for slot in sentence.slots for sign in slot.chain.signs)
         if (varying := phrases.VARYING.search(text)) and (marks or phrases.CONSTANTS.search(text)):
             numbers = map(int, SLOT.findall(varying[1]))
-            scope.varying = tuple(name for number in numbers for name in named.get(number, ()))
+            listed = (name for number in numbers for name in named.get(number, ()))
+            scope.varying = tuple(name.base if isinstance(name, t.Pow) else name for name in listed)
         axes = {
             axis.lower()
             for axis in re.findall(

@@ -73,6 +73,9 @@ def array_uses(term: Term) -> set[str]:
         match part:
             case t.Transpose(inner) | t.Norm(inner) | t.Entry(inner) | t.Slice(inner):
                 found += _core(inner)
+            case t.Call("softmax", (t.Add((scores, *_)),)):
+                # What is added to the scores may be one number.
+                found += _core(scores)
             case t.Call("trace" | "det" | "diag" | "softmax" | "vec" | "rank", (inner,)):
                 found += _core(inner)
             case t.Hadamard(factors):
