@@ -119,8 +119,8 @@ class Scope:
     """Whether there is a second distribution q, which a bare expectation may be under."""
     writes_hadamard: bool = False
     writes_variance: bool = False
-    writes_posterior: bool = False
-    """Whether it has an f(x | θ) or a π(θ | x)."""
+    conditional_letters: set[str] = field(default_factory=set)
+    """Which of f and π it writes as in f(x | θ)."""
     writes_normal_cdf: bool = False
     all_positive: bool = False
     """Whether the text says of its quantities as a whole that they are positive."""

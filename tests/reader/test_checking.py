@@ -14,6 +14,9 @@ def findings(text, *assume):
 
 
 HOLDS = [
+    r"Let $a, b \in \mathbb{R}$. $$ a^2 - b^2 = (a + b) \ \ \ (a - b) $$",
+    r"Let $A \in \mathbb{R}^{n \times n}$. $$ A^0 + A^1 + A^2 = I + A + A A $$",
+    r"Let $A \in \mathbb{R}^{n \times n}$. $$ \det |A^T| = |\det A| $$",
     r"$$ softmax(z + b)_k = \frac{e^{z_k + b}}{\sum_j e^{z_j + b}} $$",
     r"$$ x^2 + 2 b x + c = (x + b)^2 - \underbrace{b^2 + c}_{\text{constant}} $$",
     r"$$ x^2 + 2 b x - c = (x + b)^2 - \underbrace{b^2 + c}_{\text{constant}} $$",
@@ -58,11 +61,9 @@ HOLDS = [
     r"$$ (\sum_i a_i)^2 = \sum_i a_i^2 + 2 \sum_{i<j} a_i a_j $$",
     r"$$ (\sum_i a_i)^2 = \sum_i a_i^2 + \sum_{i \neq j} a_i a_j $$",
     r"Let $a,b>0$. $$ \frac{Beta(a + 1, b)}{Beta(a, b)} = \frac{a}{a + b} $$",
-    r"Let $a,b>0$. $$ \frac{\beta(a + 1, b)}{\beta(a, b)} = \frac{a}{a + b} $$",
     r"$$ Var(3 \theta) = 9 (E(\theta^2) - E(\theta)^2) $$",
     r"$$ \log \mathcal N(x | \mu, 1) \propto -\frac12 (x - \mu)^2 \propto x \mu - \frac12 "
     r"\mu^2 $$",
-    r"$$ \log \mathcal N(x | \mu, 1) \propto -\frac12 (x - \mu)^2 + const $$",
     r"Let $\Sigma$ be positive definite. $$ KL(N(\mu, \Sigma) \| N(0, I_n)) = \frac12 (tr "
     r"\Sigma + \mu^T \mu - n - \log \det \Sigma) $$",
     r"$$ 2x + x = 3x (\#eq:one) $$",
@@ -328,6 +329,13 @@ WRONG = [
 ]
 
 NEVER_ACCUSED = [
+    r"Let $m, x \in \mathbb{R}$. As a function of $m$, $$ \log N(x | m, 1) \propto -(x - m)^2 $$",
+    r"Let $\Theta$ be the positive half-line. $$ \int_\Theta e^{-\theta^2} \, d\theta = "
+    r"\frac{\sqrt{\pi}}{2} $$",
+    r"Let $x \in \mathbb{R}$. $$ 2 x^2 + 3 \propto x^2 + \text{const} $$",
+    r"$$ 7 \equiv_5 2 $$",
+    r"Let $\mu, x \in \mathbb{R}$ and $\sigma > 0$. As a function of $\mu$, $$ \log "
+    r"\mathcal{N}(x \mid \mu, \sigma^2) \propto -(x - \mu)^2 + \text{const} $$",
     r"The classes tie where $P(y=1) = P(y=0)$, or $\frac{1}{1 + e^{-z}} = \frac{e^{-z}}{1 + "
     r"e^{-z}}$",
     r"For $p(x, y)$ we had $$ p(x, y) = p(x) p(y | x) $$ and now $$ 0 + E_{p(x)}[-\log p(x)] = "
@@ -446,6 +454,17 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"Let $\Omega = [0, 1]$. $$ \int_\Omega e^{-x^2} \, dx = \sqrt{\pi} $$",
+    r"$$ x^2 > 4 \implies x_1 = 7 $$",
+    r"$$ x^2 - 5x + 6 = 0 \iff x_1 = 2 $$",
+    r"Let $a \in \mathbb{R}^n$ and fix $j \in \{1, \dots, n\}$. $$ \sum_{i \neq j} a_i a_j = "
+    r"(\sum_{i=1}^n a_i)^2 - \sum_{i=1}^n a_i^2 $$",
+    r"$$ \int_1^\infty \frac{1}{x(x+1)} dx = \int_1^\infty \frac{1}{x} dx - \int_1^\infty "
+    r"\frac{1}{x+1} dx $$",
+    r"Let $\beta$ be the backward message. $$ \beta(t, i) = \beta(i, t) $$",
+    r"Let $\pi(a \mid s)$ be the policy and $f$ a reward. $$ \sum_x f(x) = 1 $$",
+    r"Let $A \in \mathbb{R}^{n \times n}$. $$ A^0 = 2 I $$ $$ A^0 A = 2A $$",
+    r"$$ I_2 + J_{2 \times 2} + J_{3 \times 3} = I_2 + 2 J_{2 \times 2} $$",
     r"$$ \pi(\theta \mid y) f(y) = f(y \mid \theta) f(y) $$",
     r"Let $y = x^3$. $$ y'(x) = x^3 $$",
     r"$$ \frac{\partial |A|}{\partial A} = |A| A^{-1} $$",

@@ -62,3 +62,12 @@ def test_a_step_that_rests_on_something_unread_is_spared(true_step):
 
 def test_a_silenced_step_is_no_gap():
     assert len(wrong_steps(WITHOUT_REPAIR + "\n" + GAPS + "% derive: ignore")) == 1
+
+
+def test_a_formula_that_may_be_a_new_definition_is_used_from_there_on():
+    text = (
+        r"The loss is $$ L(w) = \log(1 + w) $$ "
+        + GAPS
+        + r"Alternatively, we have $$ L(w) = \log(1 - w) $$ $$ L'(w) = \frac{-1}{1 - w} $$"
+    )
+    assert check_text(text, "notes.tex").steps[-1].verdict == "proved"

@@ -10,6 +10,7 @@ import numpy as np
 from derivations import terms as t
 from derivations.reader import drafts
 from derivations.reader.checking import randomness, unknowns
+from derivations.reader.checking.claims import is_logarithm
 from derivations.reader.checking.doubts import Doubt, gravest, shown
 from derivations.reader.checking.readings import Outcome
 from derivations.reader.prose import Cue
@@ -60,6 +61,8 @@ def doubt_about(outcome: Outcome, scope: Scope, cue: Cue) -> Doubt:
     if scope.is_foreign:
         reason = "the sides differ, but only English prose is read: state the hypotheses"
         found.append(Doubt("plain repair", reason))
+    if outcome.claim.sign == "propto" and is_logarithm(outcome.claim.origin or t.ZERO):
+        found.append(Doubt("sign", "it may leave out both a factor and a term"))
     if cue.denied:
         found.append(Doubt("impossible", "the text may be saying that this is false"))
     if judgement.clash is not None:

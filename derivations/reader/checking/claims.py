@@ -44,7 +44,8 @@ class Claim:
         if self.source is None:
             return relation
         written, relation = relation, solved_for(relation, self.source)
-        if _is_one_root(written, relation):
+        is_solved = getattr(self.source, "sign", "") == "=" and self.arrow == "implies"
+        if is_solved and _is_one_root(written, relation):
             return t.Relation(relation, "implies", self.source)
         unknowns = (relation.left,) if isinstance(relation.left, t.Variable) else ()
         return t.Relation(self.source, self.arrow, relation, unknowns)
@@ -58,7 +59,7 @@ class Claim:
         if may_add and reader.prefers("∝ leaves out a term"):
             sign = "const"
         elif (bare_left, bare_right) != (left, right):
-            if sign not in ("=", "propto"):
+            if sign != "=":
                 raise UnreadableError("an unnamed constant is understood only in an equation")
             sign = "const"
         variables = tuple(v for v in self.varying if isinstance(v, t.Variable))

@@ -59,6 +59,9 @@ class Coverage:
                 waiting = []
         yield from waiting
 
+    def withholds(self, finding: Finding) -> bool:
+        return self.is_patchy and self._may_be_withheld(finding)
+
     def _may_be_withheld(self, finding: Finding) -> bool:
         return finding.verdict == "wrong" and finding.span in self.if_patchy
 
@@ -77,7 +80,9 @@ def doubt(outcome: Outcome, others: Doubt, opens: bool, is_detour: bool, has_run
     if has_run or (is_literal and is_detour):
         # A condition that was not read turns many a bound round.
         return Doubt("repair", without=frozenset() if is_clear else frozenset({"direction"}))
-    if is_clear:
+    left = t.children(problem.draft.claim)[0]
+    may_redefine = opens and problem.draft.definition(left) and not getattr(left, "primes", 0)
+    if is_clear and not may_redefine:
         return Doubt("firm repair")
     # The first relation of a chain may as well be a condition, or a new definition.
     is_claimed = not opens or is_detour or _is_rule(problem)

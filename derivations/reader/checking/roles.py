@@ -317,7 +317,8 @@ class Step:
         if not is_stated and not premises.is_derived(scope, relation.left):
             doubts.append(Doubt(without=frozenset({"scale"})))
         result = self.settle(outcome, *doubts, opens=True)
-        if result.finding.verdict == "wrong":
+        may_redefine = named and self.trials.coverage.withholds(result.finding)
+        if result.finding.verdict == "wrong" and not may_redefine:
             self.steps.follows_condition = False
         elif named and outcome.error is None:
             heads.define(scope, *named, self.cue.words, None, ("an unchecked formula is right",))

@@ -25,7 +25,7 @@ _BITS = re.compile(r"(?i)\b(bits|(?<!cross.)entropy|mutual information|base[ -](
 _NATS = re.compile(r"(?i)\bnats?\b|\bnatural log|\\ln\b")
 _ENGLISH = re.compile(r"(?i)\b(the|of|and|is|are|be|we|to|that|with|for|let|then|by|where|it)\b")
 _VARIANCE = re.compile(r"(?i)\b(var|cov)\b")
-_POSTERIOR = re.compile(r"(\bf|\\pi) ?(\\left)?\([^()]*(\||\\mid|\\vert)")
+_CONDITIONAL = re.compile(r"(\bf|\\pi) ?(\\left)?\([^()]*(\||\\mid|\\vert)")
 _FIRST_POWER = re.compile(r"\^\{?1")
 _PROBABILITY = re.compile(r"[Pp](r|rob)?\}? ?(\\\w+)?[(\[]")
 _OF_EVENTS = re.compile(r"\\(cup|vee|lor|neg|lnot|bar|overline|complement)|\^[^(|]{0,9}[cC]\b")
@@ -50,7 +50,7 @@ def scope_for(source: Source, passages: Sequence[Passage]) -> Scope:
         is_foreign=_is_foreign(prose),
         writes_q=any(re.search(r"\bq(\\left)?\(", text) for text in written),
         writes_variance=any(_VARIANCE.search(text) for text in written),
-        writes_posterior=any(_POSTERIOR.search(text) for text in written),
+        conditional_letters={found[1] for text in written for found in _CONDITIONAL.finditer(text)},
         labelled=_labelled(passages),
         events=events.named_in(_trees(passages, _PROBABILITY)) if has_events else set(),
         writes_hadamard=any(r"\odot" in text or r"\circ" in text for text in written),

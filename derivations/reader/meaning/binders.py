@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Signed = list[tuple[str, Node]]
 _ATTAINED = {"inf": "min", "sup": "max"}
 _GOALS = ("min", "max", "argmin", "argmax", *_ATTAINED)
-_WHOLE_SPACES = (r"\mathbb{R}", r"\mathcal", r"\Omega", r"\Theta")
+_WHOLE_SPACES = (r"\mathbb{R}", r"\mathcal")
 
 
 def is_extremum(node: Node) -> bool:
@@ -145,7 +145,8 @@ def _repeated(reader: Interpreter, node: Node, factors: Factors) -> Term:
     elif len(heads) == len(conditions) == 1 and not limit and conditions[0].kind == "relation":
         other = conditions[0].parts[-1]
         is_free = other.kind == "name" and other.text in "ijkl" and other.text not in reader.bound
-        if is_free and other != heads[0] and reader.prefers("a sum runs over pairs"):
+        is_free = is_free and other != heads[0] and not reader.scope.get(other.text).introduced
+        if is_free and reader.prefers("a sum runs over pairs"):
             heads = [*heads, other]
     variables = [names.variable(reader, head)[0] for head in heads]
     with reader.binding(*map(drafts.key, variables)):
@@ -356,10 +357,13 @@ def _region(reader: Interpreter, sign: Node, body: Term, variable: t.Variable) -
         upper = reader.term(sign.sup.inside)
         return t.Interval(lower, upper, lower == t.REALS.lower, upper == t.REALS.upper)
     is_whole = sign.sub.text.startswith((*_WHOLE_SPACES, drafts.label(variable)))
-    if sign.sub and not is_whole and sign.sub.text != drafts.label(variable).upper():
+    is_support = sign.sub.text in (r"\Omega", r"\Theta", drafts.label(variable).upper())
+    if sign.sub and not is_whole and not is_support:
         raise UnreadableError("the region of this integral is not understood", sign.sub.start)
     if random := _random_variable(reader, body, variable):
         return t.Support(random)
+    if sign.sub and not is_whole:
+        raise UnreadableError("the region of this integral is not understood", sign.sub.start)
     if not sign.sub:
         reader.guess("an integral with no limits runs over all real numbers")
     return t.REALS

@@ -133,6 +133,9 @@ def _builtin(reader: Interpreter, factors: Factors, at: int) -> tuple[Term, int]
                 below, at = reader.operand(factors, at + 1)
                 argument = t.Div(argument, below)
     value: Term = t.Call(name, (argument,), r"\ln" if word == "ln" else None)
+    if name == "det" and isinstance(argument, drafts.Bars):
+        value = t.Call(name, (argument.operand,))
+        value = t.Call("abs", (value,)) if reader.prefers("det |A| is a size") else value
     if node.primes:
         value = _derived(name, argument, len(node.primes))
     if word in words.RECIPROCALS:
@@ -217,9 +220,7 @@ def _applied(reader: Interpreter, node: Node, group: Node) -> Term | None:
     arguments = _arguments(reader, group.inside)
     if role in t.BUILTINS:
         return _lettered(reader, role, node, arguments, sup)
-    if letter in ("B", r"\mathcal{B}", r"\beta") and len(arguments) == 2 and not role:
-        if letter != "B":
-            reader.guess(f"{letter} is the beta function")
+    if letter == "B" and len(arguments) == 2 and not role:
         return t.Call("beta", arguments)
     if known.definitions and role != "function":
         return reader.raised(_slope_of_quantity(head, arguments, node), sup)

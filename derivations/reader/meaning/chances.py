@@ -202,7 +202,12 @@ def _is_density_of_model(reader: Interpreter, head: t.Variable) -> bool:
     """Statisticians write f(x | θ) π(θ) for parts of one joint distribution."""
     known = reader.scope.about(head)
     is_free = drafts.key(head) in ("f", r"\pi") and not (known.parameters or known.definitions)
-    return is_free and reader.scope.writes_posterior and reader.prefers("f and π are the model's")
+    is_conditional = drafts.key(head) in reader.scope.conditional_letters
+    is_paired = drafts.key(head) == r"\pi" and "f" in reader.scope.conditional_letters
+    if is_free and (is_conditional or is_paired) and reader.prefers("f and π are the model's"):
+        reader.guess(f"{drafts.key(head)} is a density of the model")
+        return True
+    return False
 
 
 def _names_outcomes(reader: Interpreter, head: t.Variable, group: Node) -> bool:

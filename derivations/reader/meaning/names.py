@@ -128,7 +128,8 @@ def variable(reader: Interpreter, node: Node) -> tuple[t.Variable, Node]:
     is_layer = sup.text.isdigit() and node.base.text in reader.scope.labelled
     is_layer = is_layer and not reader.prefers("a superscript is a power")
     if sup.text == "0" and not is_layer:
-        is_layer = reader.scope.is_array(name) != reader.prefers("what a superscript 0 is")
+        is_vector = reader.scope.is_array(name) and not drafts.is_capital(name)
+        is_layer = is_vector != reader.prefers("what a superscript 0 is")
     if is_layer or (sup and _TAGS.fullmatch(sup.text) and not is_transpose(sup)):
         name, sup = tagged(name, "^", sup.text), EMPTY
     elif sup and (raised := _raised_indices(reader, name, sup)):

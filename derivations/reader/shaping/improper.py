@@ -23,9 +23,13 @@ _ENDS: dict[Term, Term] = {
 
 
 def bound(draft: Draft) -> None:
-    if not drafts.has(draft.claim, t.Integral) or all(
-        drafts.rewritten(part, _cut) == part for part in draft.parts
-    ):
+    improper = [p for term in draft.parts for p in t.walk(term) if _cut(p) != p]
+    # Whether a formula has an integral is not a matter of assumption.
+    is_open = all(
+        any(isinstance(name, t.Apply) for name in draft.primitives(part).values())
+        for part in improper
+    )
+    if not (improper and is_open and drafts.has(draft.claim, t.Integral)):
         return
     draft.unused.add("bounded")
     if draft.view.bounded:

@@ -24,6 +24,7 @@ _SPOKEN = {r"\forall": "for all", r"\exists": "there exists", r"\because": "beca
 _REASON = re.compile(r"(?i)\W*(because|since|as|using|by|recall|note)\b")
 _CONSTANT = re.compile(r"(?i)const|terms?\b|indep|not dep")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#eq:[\w:-]+\)")
+_BESIDE = re.compile(r"\(? ?(\\text|\\forall|\\?\w+ ?([<>]|\\(in|[lgn]eq?)\b))")
 _THICK = frozenset(["~", "\\ ", r"\;", r"\enspace"])
 _JOINING = frozenset(["+", "-", *tex.PRODUCTS])
 
@@ -146,7 +147,7 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
             text = "" if is_layout else text
         elif not depth and (relation := relation_at(tokens, at)):
             name, end = relation
-            if text_at(tokens, end) == "_":
+            if name == "propto" and text_at(tokens, end) == "_":
                 end = argument(tokens, end + 1)[2]
             is_arrow = name in ("implies", "iff", "if")
             yield _Item("arrow" if is_arrow else "sign", tokens[at:end], name)
@@ -164,7 +165,7 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
                 yield from inner
             elif start < stop or previous in tex.FRACTIONS:
                 yield _Item("math", tokens[at:end])
-        elif not depth and (text in tex.GAPS or _opens_wide_space(tokens[at : at + 6])):
+        elif not depth and (text in tex.GAPS or _sets_apart(tokens[at : at + 40])):
             yield _Item("gap")
         elif not depth and text in (",", ";", ":", r"\colon"):
             yield _Item("comma", tokens[at:end], text)
@@ -181,10 +182,14 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
         at = end
 
 
-def _opens_wide_space(ahead: Sequence[Token]) -> bool:
-    """Three ties or thick spaces in a row are a home-made \\quad."""
-    marks = [token.text in _THICK for token in ahead if token.text != " "]
-    return ahead[0].text in _THICK and marks[:3] == [True] * 3
+def _sets_apart(ahead: Sequence[Token]) -> bool:
+    """Three ties or thick spaces are a home-made \\quad, where words or a bound follow."""
+    if ahead[0].text not in _THICK:
+        return False
+    marks = [token.text in _THICK for token in ahead[:6] if token.text != " "]
+    return (
+        marks[:3] == [True] * 3 and _BESIDE.match(spell(ahead[skip_spaces(ahead, 0) :])) is not None
+    )
 
 
 def _past_row_spacing(tokens: Sequence[Token], at: int) -> int:

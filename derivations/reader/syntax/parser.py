@@ -342,8 +342,8 @@ def _as_operator(factor: Node) -> Node:
 
 
 def _is_filled(base: Node) -> bool:
-    """Whether it is an I, 1 or 0, which needs the size that is a mere reminder on other names."""
-    return re.fullmatch(r"(\\\w+\{)?[I10]\}?", base.text) is not None
+    """Whether it is an I, J, 1 or 0, which needs its size. On other names that is a reminder."""
+    return re.fullmatch(r"(\\\w+\{)?[IJ10]\}?", base.text) is not None
 
 
 def _binds(factor: Node) -> bool:
