@@ -83,7 +83,9 @@ def cancelled_factors(claim: t.Term, context: t.Context) -> list[tuple[t.Term, .
             names = {
                 n for n in context.dependencies(factor) if getattr(n, "kind", "real") == "real"
             }
-            if names and names.isdisjoint(unknowns) and t.is_square(factor.shape):
+            # A factor that varies with the index of a sum cannot be cancelled.
+            is_whole = t.names_in(factor) <= t.names_in(claim)
+            if names and names.isdisjoint(unknowns) and is_whole and t.is_square(factor.shape):
                 nonzero = t.Relation(factor, "!=", t.ZERO)
                 conditions[nonzero if factor.is_scalar else t.Property(factor, "invertible")] = None
     single = [(condition,) for condition in conditions]

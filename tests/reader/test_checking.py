@@ -454,6 +454,10 @@ NEVER_ACCUSED = [
 ]
 
 NEVER_BLESSED = [
+    r"Let $y_1, \dots, y_N \in \{0, 1\}$. We solve $$ \sum_{i=1}^N (y_i (1 - q) - (1 - y_i) q) "
+    r"= 0 \implies q = \frac{3}{N} \sum_{i=1}^N y_i $$",
+    r"Let $\hat m$ be a scalar and $m \in \mathbb{R}$. Define $$ B(\hat m) = E[\hat m - m] $$ and "
+    r"$$ R(\hat m) = E[(\hat m - m)^2] $$ Then $$ R(\hat m) = B(\hat m)^2 - Var(\hat m) $$",
     r"Let $\Omega = [0, 1]$. $$ \int_\Omega e^{-x^2} \, dx = \sqrt{\pi} $$",
     r"$$ x^2 > 4 \implies x_1 = 7 $$",
     r"$$ x^2 - 5x + 6 = 0 \iff x_1 = 2 $$",

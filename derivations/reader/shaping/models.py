@@ -327,6 +327,8 @@ class _Model:
                 ]
                 if not chosen and not random:
                     chosen = [v for v in open_.values() if not draft.is_introduced(v)]
+                if moment.kind != "expectation" and not chosen and random.isdisjoint(variables):
+                    chosen = [v for v in open_.values() if drafts.is_estimate(v)]
                 for variable in chosen if not moment.over else ():
                     self.random[moment.law, variable] = None
                     draft.guess(f"{drafts.label(variable)} is random")
