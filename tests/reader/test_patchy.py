@@ -40,6 +40,7 @@ def test_a_few_gaps_in_a_long_text_change_nothing():
     [
         REALS + r"$$ (x - y)^2 = (x - y)(x - y) = x^2 - x y + y^2 $$",
         r"$$ g(u) (a - b) = (a - b) g(u) = a g(u) + b g(u) $$",
+        r"Recall that $$ Cov(U, V) = E[U V] + E[U] E[V] $$",
         r"$$ \frac{1}{2} + \frac{1}{3} = \frac{17}{11} $$",
     ],
 )

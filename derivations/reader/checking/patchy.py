@@ -38,21 +38,15 @@ class Coverage:
         gaps, held = self.verdicts["unchecked"], self.verdicts["proved"] + self.verdicts["tested"]
         return gaps >= FEWEST_GAPS and gaps * HELD_FOR_EACH_GAP > held
 
-    def doubt(self, withheld: Finding) -> None:
-        self.if_patchy[withheld.span] = withheld
-
     def settled(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """The findings in order. From a doubtful one on, they wait for the rest of the text."""
         waiting: list[Finding] = []
-        previous = ""
+        follows_fault = False
         for finding in findings:
             # A readable step that is unchecked right after a faulty line says nothing of the text.
-            is_echo = (previous, finding.verdict) == (
-                "wrong",
-                "unchecked",
-            ) and not finding.underline
+            is_echo = follows_fault and finding.verdict == "unchecked" and not finding.underline
             self.verdicts[finding.verdict] += not is_echo
-            previous = finding.verdict
+            follows_fault = finding.verdict == "wrong"
             waiting.append(finding)
             if self.is_patchy or not self._may_be_withheld(waiting[0]):
                 yield from map(self._withheld, waiting)

@@ -56,7 +56,6 @@ class Mending:
     claim: Claim
     repair: Repair | None
     underline: tuple[Span, ...]
-    problem: Problem
 
 
 def mend(
@@ -72,10 +71,10 @@ def mend(
     needs_proof = both_sides or doubt.needs != "nothing"
     claim = outcome.claim
     turned = replace(claim, sign=_TURNED.get(claim.sign, claim.sign))
-    if turned != claim and (problem := _if_true(turned, outcome, scope, False, deadline)):
+    if turned != claim and _holds(turned, outcome, scope, False, deadline):
         line = source.line(sign.span)
         text = line[: sign.span.start] + _TURNED_TEXT[claim.sign] + line[sign.span.end :]
-        return Mending("direction", turned, Repair(sign.span, text), (sign.span,), problem)
+        return Mending("direction", turned, Repair(sign.span, text), (sign.span,))
     if doubt.needs != "nothing" and (
         claim.sign in (*_TURNED, "!=") or (claim.source is not None and claim.sign != "=")
     ):
@@ -101,33 +100,32 @@ def mend(
         candidate = (
             replace(claim, right=edited) if side is claim.right else replace(claim, left=edited)
         )
-        if problem := _if_true(candidate, outcome, scope, needs_proof, deadline):
+        if _holds(candidate, outcome, scope, needs_proof, deadline):
             faulty = [
                 side.tokens[edit.node.start : edit.node.stop],
                 *(side.tokens[c.start : c.stop] for c in edit.changes),
             ]
             spans = tuple(dict.fromkeys(token.span for stretch in faulty for token in stretch))
             repair = _repair(side.tokens, edit.changes, source)
-            return Mending(edit.kind, candidate, repair, spans, problem)
+            return Mending(edit.kind, candidate, repair, spans)
     return None
 
 
-def _if_true(
+def _holds(
     candidate: Claim, outcome: Outcome, scope: Scope, needs_proof: bool, deadline: float
-) -> Problem | None:
-    """An edited claim as it was read, if it holds and still says something."""
+) -> bool:
+    """Whether an edited claim holds and still says something."""
     assert outcome.problem is not None
     with suppress(UnreadableError):
         problem = next(outcome.reading.problems(candidate, scope, trials=6))
-        if (
+        return (
             _is_akin(problem, outcome.problem, needs_proof)
             and plausible(problem.claim, problem.context, deadline)
             and not (needs_proof and _vanishes(problem, deadline))
             and not _cancels(problem, outcome.problem, deadline)
             and judge(t.Step(problem.claim), problem.context, deadline=deadline).holds
-        ):
-            return problem
-    return None
+        )
+    return False
 
 
 def _is_akin(edited: Problem, written: Problem, needs_proof: bool) -> bool:

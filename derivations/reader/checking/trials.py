@@ -103,8 +103,7 @@ class Trials:
             reason = "the sides are equal for some values, so it may mean “not in general”"
             doubt = Doubt("impossible", reason)
         is_detour = doubt.needs != "impossible" and self._is_detour(outcome, ahead)
-        stricter = patchy.doubt(outcome, doubt, opens, is_detour, self._has_clean_run())
-        doubt = self._given_the_record(doubt, opens, is_detour)
+        own, doubt = doubt, self._given_the_record(doubt, opens, is_detour)
         mending = (
             None
             if doubt.needs == "impossible"
@@ -121,9 +120,10 @@ class Trials:
             if hinted.is_met(kind) and outcome.problem is not None:
                 hinted = suspicions.doubt(outcome.problem, kind, self.started + SUSPICION_SECONDS)
             doubt, is_met = gravest(hinted, doubt), hinted.is_met(kind)
-        if is_met and not stricter.is_met(kind):
-            self.coverage.doubt(reports.undecided(sign.span, outcome, patchy.SUSPECT))
         if is_met:
+            if not patchy.doubt(outcome, own, opens, is_detour, self._has_clean_run()).is_met(kind):
+                withheld = reports.undecided(sign.span, outcome, patchy.SUSPECT)
+                self.coverage.if_patchy[sign.span] = withheld
             return Result(reports.decided(sign.span, outcome, mending), outcome, mending)
         self.puzzles[self.scope.section] += 1
         return Result(

@@ -358,12 +358,11 @@ def _region(reader: Interpreter, sign: Node, body: Term, variable: t.Variable) -
         return t.Interval(lower, upper, lower == t.REALS.lower, upper == t.REALS.upper)
     is_whole = sign.sub.text.startswith((*_WHOLE_SPACES, drafts.label(variable)))
     is_support = sign.sub.text in (r"\Omega", r"\Theta", drafts.label(variable).upper())
-    if sign.sub and not is_whole and not is_support:
+    random = _random_variable(reader, body, variable)
+    if sign.sub and not is_whole and not (is_support and random):
         raise UnreadableError("the region of this integral is not understood", sign.sub.start)
-    if random := _random_variable(reader, body, variable):
+    if random:
         return t.Support(random)
-    if sign.sub and not is_whole:
-        raise UnreadableError("the region of this integral is not understood", sign.sub.start)
     if not sign.sub:
         reader.guess("an integral with no limits runs over all real numbers")
     return t.REALS

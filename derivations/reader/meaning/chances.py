@@ -200,12 +200,15 @@ def _probability(reader: Interpreter, node: Node, group: Node) -> Term | None:
 
 def _is_density_of_model(reader: Interpreter, head: t.Variable) -> bool:
     """Statisticians write f(x | θ) π(θ) for parts of one joint distribution."""
-    known = reader.scope.about(head)
-    is_free = drafts.key(head) in ("f", r"\pi") and not (known.parameters or known.definitions)
-    is_conditional = drafts.key(head) in reader.scope.conditional_letters
-    is_paired = drafts.key(head) == r"\pi" and "f" in reader.scope.conditional_letters
-    if is_free and (is_conditional or is_paired) and reader.prefers("f and π are the model's"):
-        reader.guess(f"{drafts.key(head)} is a density of the model")
+    key, known, letters = (
+        drafts.key(head),
+        reader.scope.about(head),
+        reader.scope.conditional_letters,
+    )
+    is_density = key in letters or (key == r"\pi" and "f" in letters)
+    is_free = not (known.parameters or known.definitions)
+    if is_density and is_free and reader.prefers("f and π are the model's"):
+        reader.guess(f"{key} is a density of the model")
         return True
     return False
 

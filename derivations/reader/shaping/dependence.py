@@ -51,7 +51,7 @@ def _without_idle_arguments(draft: Draft) -> None:
         and not reaches(draft, call, part.variable)
     }
     if idle:
-        draft.change(lambda term: drafts.rewritten(term, lambda part: idle.get(part, part)))
+        draft.rewrite(lambda part: idle.get(part, part))
 
 
 def _with_hidden_parameters(draft: Draft) -> None:
@@ -83,13 +83,13 @@ def _with_hidden_parameters(draft: Draft) -> None:
         return part
 
     if hidden:
-        draft.change(lambda term: drafts.rewritten(term, widened))
+        draft.rewrite(widened)
 
 
 def supply(draft: Draft) -> None:
     _with_hidden_parameters(draft)
     _without_idle_arguments(draft)
-    draft.change(lambda term: drafts.rewritten(term, lambda part: _by_name(draft, part)))
+    draft.rewrite(lambda part: _by_name(draft, part))
     found = [
         part for term in draft.parts for part in t.walk(term) if isinstance(part, t.Derivative)
     ]
@@ -209,4 +209,4 @@ def through_definitions(draft: Draft) -> None:
         return result
 
     if indirect:
-        draft.change(lambda term: drafts.rewritten(term, moved))
+        draft.rewrite(moved)

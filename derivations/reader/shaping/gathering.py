@@ -80,6 +80,16 @@ class Draft:
             key: (head, rule(body)) for key, (head, body) in self.definitions.items()
         }
 
+    def rewrite(self, rule: drafts.Rule) -> None:
+        """As `change`, with a rule for every part."""
+        self.change(lambda term: drafts.rewritten(term, rule))
+
+    def outside_moments(self) -> dict[str, Term]:
+        """The names that the claim rests on apart from its moments."""
+        return self.primitives(
+            drafts.rewritten(self.claim, lambda p: t.ZERO if isinstance(p, t.Moment) else p)
+        )
+
     def guess(self, what: str) -> None:
         if what not in self.guesses:
             self.guesses.append(what)
@@ -361,7 +371,8 @@ def _tell_namesakes_apart(draft: Draft) -> None:
                 return replace(part, function=t.Function(f"{{{name}}}"))
         return part
 
-    draft.change(lambda term: drafts.rewritten(term, renamed))
+    if any(isinstance(head, t.Apply) for head, _ in draft.definitions.values()):
+        draft.rewrite(renamed)
 
 
 def _drop_cycles(draft: Draft) -> None:

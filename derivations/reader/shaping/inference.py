@@ -143,10 +143,12 @@ class Inference(Operations):
                 wanted = is_vector if name in ("dirichlet", "categorical") else is_scalar
                 self._require(term, all(map(wanted, extents)))
                 return extents[0] if name == "dirichlet" else SCALAR
-            case t.Divergence(t.Distribution() as law, t.Distribution() as point):
-                self._same(term, [law, point])
-                return SCALAR
-            case t.Density(law, point) | t.Cumulative(law, point) | t.Distributed(point, law):
+            case (
+                t.Density(law, point)
+                | t.Cumulative(law, point)
+                | t.Distributed(point, law)
+                | t.Divergence(t.Distribution() as law, t.Distribution() as point)
+            ):
                 self._same(term, [law, point])
                 return SCALAR
             case t.Moment(kind, arguments):

@@ -283,10 +283,7 @@ class _Model:
         """In a moment of nothing that is known to be random, what stands only there is."""
         draft = self.draft
         moments = [p for term in draft.parts for p in t.walk(term) if isinstance(p, t.Moment)]
-        hidden = drafts.rewritten(
-            draft.claim, lambda part: t.ZERO if isinstance(part, t.Moment) else part
-        )
-        outside = draft.primitives(hidden)
+        outside = draft.outside_moments()
         # What is given as a mean or a variance is a constant.
         values = (
             f.right

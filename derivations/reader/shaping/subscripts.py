@@ -31,10 +31,7 @@ def explain(draft: Draft) -> None:
             groups.setdefault(part.over, []).extend(part.arguments)
     if not groups:
         return
-    rest = drafts.rewritten(
-        draft.claim, lambda part: t.ZERO if isinstance(part, t.Moment) else part
-    )
-    outside = draft.primitives(rest).keys() | draft.scope.dimensions | draft.scope.indices
+    outside = draft.outside_moments().keys() | draft.scope.dimensions | draft.scope.indices
     for over, arguments in groups.items():
         others = {drafts.key(name) for other in groups if other != over for name in other}
         _Subscript(draft, over, arguments, outside | others).explain()
@@ -119,7 +116,7 @@ class _Subscript:
 
         self.draft.guess(f"{drafts.label(name)} depends on {', '.join(map(drafts.label, sources))}")
         if isinstance(name, t.Apply):
-            self.draft.change(lambda term: drafts.rewritten(term, widened))
+            self.draft.rewrite(widened)
         else:
             body = t.Apply(t.Function(drafts.letter_of(name) + OF), (*t.children(name), *sources))
             self.draft.definitions[drafts.key(name)] = (name, body)
@@ -128,4 +125,4 @@ class _Subscript:
         def changed(part: Term) -> Term:
             return rule(part) if isinstance(part, t.Moment) and part.over == self.over else part
 
-        self.draft.change(lambda term: drafts.rewritten(term, changed))
+        self.draft.rewrite(changed)

@@ -128,7 +128,9 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
             mark := re.match(r"\[\d+\]", spell(tokens[end : end + 5]))
         ):
             end += len(mark[0])
-        elif text == "(" and (label := _BOOKDOWN_LABEL.match(spell(tokens[at : at + 60]))):
+        elif text_at(tokens, end) == r"\#" and (
+            label := _BOOKDOWN_LABEL.match(spell(tokens[at : at + 60]))
+        ):
             end = at + len(label[0]) - 1
         elif text in tex.IGNORED:
             pass
@@ -165,7 +167,7 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
                 yield from inner
             elif start < stop or previous in tex.FRACTIONS:
                 yield _Item("math", tokens[at:end])
-        elif not depth and (text in tex.GAPS or _sets_apart(tokens[at : at + 40])):
+        elif not depth and (text in tex.GAPS or _sets_apart(tokens, at)):
             yield _Item("gap")
         elif not depth and text in (",", ";", ":", r"\colon"):
             yield _Item("comma", tokens[at:end], text)
@@ -182,10 +184,11 @@ def _items(tokens: tuple[Token, ...], nesting: int) -> Iterator[_Item]:
         at = end
 
 
-def _sets_apart(ahead: Sequence[Token]) -> bool:
+def _sets_apart(tokens: Sequence[Token], at: int) -> bool:
     """Three ties or thick spaces are a home-made \\quad, where words or a bound follow."""
-    if ahead[0].text not in _THICK:
+    if tokens[at].text not in _THICK:
         return False
+    ahead = tokens[at : at + 40]
     marks = [token.text in _THICK for token in ahead[:6] if token.text != " "]
     return (
         marks[:3] == [True] * 3 and _BESIDE.match(spell(ahead[skip_spaces(ahead, 0) :])) is not None
